@@ -9,8 +9,8 @@
 #include "discern/core/checks.hpp"
 #include "discern/core/options.hpp"
 #include "discern/core/random.hpp"
-#include "discern/linalg/sums.hpp"
 #include "discern/model/classifier.hpp"
+#include "discern/samples/sums.hpp"
 
 namespace discern {
 
@@ -151,7 +151,7 @@ void Accumulator<Label>::add_samples(const detail::View<double>& samples,
     if (by_class_) in_class[classes[k]].push_back(kept[k]);
     data.classes[kept[k]] = classes[k];
   }
-  const double work = volume(samples.rows(), samples.rows(), samples.cols());
+  const double work = size_product(samples.rows(), samples.rows(), samples.cols());
   parallel_for(fold_count, work, [&](Index f) { folds_[f].add(data, in_fold[f]); });
   const TrainingSet<double> one_class{samples, Indices(labels.size()), 1, weights};
   parallel_for(count(in_class), work, [&](Index c) { class_sums_[c].add(one_class, in_class[c]); });

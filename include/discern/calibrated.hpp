@@ -33,7 +33,7 @@ inline void list_fields(CalibrationOptions& options, FieldList& fields) {
 /// samples that are all right would drive the temperature to zero.
 inline double fit_temperature(Matrix<double> scores, const Indices& classes,
                               const std::vector<double>& weights) {
-  const double doubt = 1 / (volume(scores.cols()) + 2);
+  const double doubt = 1 / (as_double(scores.cols()) + 2);
   double wanted = 0;  // The log loss is least where the expected score is this.
   for (Index i = 0; i < scores.cols(); ++i) {
     scores.col(i).array() -= scores.col(i).maxCoeff();

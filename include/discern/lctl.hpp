@@ -5,8 +5,8 @@
 
 #include "discern/methods/transform_method.hpp"
 #include "discern/model/estimator.hpp"
-#include "discern/solvers/automatic_penalty.hpp"
 #include "discern/solvers/matched_head.hpp"
+#include "discern/solvers/penalty/automatic_penalty.hpp"
 #include "discern/solvers/transform_problem.hpp"
 
 namespace discern {
@@ -96,7 +96,7 @@ FitReport LCTLMethod<Scalar>::learn(Design<Scalar> design, const std::vector<Sum
   const FactoredRidge<Scalar> ridge(design,
                                     options.mu ? *options.mu : automatic_penalty(design, folds));
   const TransformProblem<Scalar> problem(
-      ridge, {options.lambda, options.coder, options.alpha * volume(k), options.eta1});
+      ridge, {options.lambda, options.coder, options.alpha * as_double(k), options.eta1});
   MatchedHead<Scalar> W(problem, ridge, options.eta2);
 
   auto Z = first_codes(problem, design, k, options);
@@ -113,7 +113,8 @@ FitReport LCTLMethod<Scalar>::learn(Design<Scalar> design, const std::vector<Sum
 
   this->keep(design, problem.expand(T), W.weights());
   FitReport report = iterations.report();
-  report.chosen = {{"atoms_per_class", volume(k)}, {"mu", ridge.penalty()}, {"eta2", W.penalty()}};
+  report.chosen = {
+      {"atoms_per_class", as_double(k)}, {"mu", ridge.penalty()}, {"eta2", W.penalty()}};
   return report;
 }
 

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "discern/model/estimator.hpp"
-#include "discern/solvers/automatic_penalty.hpp"
 #include "discern/solvers/dragging.hpp"
+#include "discern/solvers/penalty/automatic_penalty.hpp"
 
 namespace discern {
 

@@ -73,7 +73,7 @@ class DictionaryLearning {
     const Index K = options_.atoms ? lesser<Index>(*options_.atoms, N) : automatic;
     check_system_size("the number of atoms", K);
     FitReport choices;
-    choices.chosen["atoms"] = volume(K);
+    choices.chosen["atoms"] = as_double(K);
     if (options_.atoms > N)
       choices.notes.push_back(concat("atoms is lowered to the ", N, " samples that there are"));
     const Index sparsity = choose_sparsity(options_.sparsity, samples.rows(), K, choices);

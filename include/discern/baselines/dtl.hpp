@@ -5,7 +5,7 @@
 
 #include "discern/methods/transform_method.hpp"
 #include "discern/model/estimator.hpp"
-#include "discern/solvers/automatic_penalty.hpp"
+#include "discern/solvers/penalty/automatic_penalty.hpp"
 #include "discern/solvers/transform_problem.hpp"
 
 namespace discern {
@@ -65,7 +65,7 @@ FitReport DTLMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options&
                                        options.tolerance, iterations);
   this->keep(design, T, W);
   FitReport report = iterations.report();
-  report.chosen = {{"atoms_per_class", volume(k)}, {"mu", ridge.penalty()}};
+  report.chosen = {{"atoms_per_class", as_double(k)}, {"mu", ridge.penalty()}};
   return report;
 }
 

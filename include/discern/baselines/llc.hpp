@@ -6,7 +6,7 @@
 #include "discern/methods/class_atoms.hpp"
 #include "discern/methods/code_method.hpp"
 #include "discern/methods/dictionary_estimator.hpp"
-#include "discern/solvers/local_coder.hpp"
+#include "discern/solvers/coding/local_coder.hpp"
 
 namespace discern {
 

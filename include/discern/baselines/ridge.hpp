@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "discern/model/estimator.hpp"
-#include "discern/solvers/automatic_penalty.hpp"
+#include "discern/solvers/penalty/automatic_penalty.hpp"
 #include "discern/solvers/ridge_system.hpp"
 
 namespace discern {

@@ -122,7 +122,7 @@ template <typename Scalar>
 void SRCMethod<Scalar>::score(const View<Scalar>& samples, Output<Scalar> scores) const {
   const Matrix<Scalar> signals = unit_columns(samples.copy());
   const SparseCodes<Scalar> codes = code(signals);
-  parallel_shares(signals.cols(), volume(30, signals.size()), [&](Index first, Index size) {
+  parallel_shares(signals.cols(), size_product(30, signals.size()), [&](Index first, Index size) {
     Vector<Scalar> residual;
     Indices order;
     for (Index i = first; i < first + size; ++i) {

@@ -75,7 +75,8 @@ class TransformLearning {
         lesser(design.feature_count(), greater<Index>(design.distinct_count() - 1, 1));
     const Index K = options_.atoms ? *options_.atoms : lesser<Index>(span, 600);
     check_system_size("the number of atoms", K);
-    const FactoredRidge<Scalar> ridge(design, options_.mu.value_or(design.weight / volume(span)));
+    const FactoredRidge<Scalar> ridge(design,
+                                      options_.mu.value_or(design.weight / as_double(span)));
     const TransformProblem<Scalar> problem(ridge, {options_.lambda});
 
     Iterations iterations(options_.max_iterations, progress);
@@ -86,7 +87,7 @@ class TransformLearning {
             "the transform left the range of the scalar type; use less extreme options");
     T_ = design.on_raw_samples(T, Vector<Scalar>::Zero(K));
     FitReport report = iterations.report();
-    report.chosen = {{"atoms", volume(K)}, {"mu", ridge.penalty()}};
+    report.chosen = {{"atoms", as_double(K)}, {"mu", ridge.penalty()}};
     return report;
   }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "discern/core/product.hpp"
-#include "discern/core/vector_product.hpp"
+#include "discern/core/kernels/product.hpp"
+#include "discern/core/kernels/vector_product.hpp"
 
 namespace discern {
 

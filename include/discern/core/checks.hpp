@@ -31,7 +31,7 @@ template <typename Scalar>
 double check_values(const char* name, const View<Scalar>& matrix) {
   const auto memory = matrix.stored();
   std::vector<double> squares(memory.cols());
-  parallel_shares(memory.cols(), volume(memory.size()), [&](Index first, Index size) {
+  parallel_shares(memory.cols(), as_double(memory.size()), [&](Index first, Index size) {
     for (Index j = first; j < first + size; ++j) squares[j] = memory.col(j).squaredNorm();
   });
   constexpr double bound = max_magnitude<Scalar>;

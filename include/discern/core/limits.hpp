@@ -31,7 +31,7 @@ inline void check_system_size(const char* what, Index size) {
 }
 
 inline void check_entries(const char* what, Index rows, Index cols) {
-  require(volume(rows, cols) <= max_entries, what, " would be a ", rows, " x ", cols,
+  require(size_product(rows, cols) <= max_entries, what, " would be a ", rows, " x ", cols,
           " matrix; the limit is ", max_entries, " entries");
 }
 

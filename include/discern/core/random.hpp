@@ -69,7 +69,7 @@ class Random {
 template <typename Scalar>
 Matrix<Scalar> gaussian_matrix(Index rows, Index cols, std::uint64_t seed) {
   Matrix<Scalar> matrix(rows, cols);
-  parallel_blocks(cols, 64, volume(20, rows, cols), [&](Index first, Index size) {
+  parallel_blocks(cols, 64, size_product(20, rows, cols), [&](Index first, Index size) {
     for (Index col = first; col < first + size; ++col) {
       Random random(seed, col);
       for (Index row = 0; row < rows; row += 2) {

@@ -37,7 +37,7 @@ struct TrainingSet {
 inline std::vector<double> balancing_factors(std::vector<double> class_weights) {
   double total = 0;
   for (const double weight : class_weights) total += weight;
-  const double share = total / volume(class_weights.size());
+  const double share = total / as_double(class_weights.size());
   for (double& weight : class_weights) weight = share / weight;
   return class_weights;
 }

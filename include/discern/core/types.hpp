@@ -31,9 +31,14 @@ Index count(const Container& items) {
   return static_cast<Index>(items.size());
 }
 
+template <typename Size>
+constexpr double as_double(Size size) {
+  return static_cast<double>(size);
+}
+
 /// A product of sizes, for estimates and limits, that cannot overflow.
 template <typename... Sizes>
-constexpr double volume(Sizes... sizes) {
+constexpr double size_product(Sizes... sizes) {
   return (static_cast<double>(sizes) * ...);
 }
 

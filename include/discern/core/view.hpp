@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "discern/core/pack.hpp"
+#include "discern/core/kernels/pack.hpp"
 #include "discern/core/types.hpp"
 
 namespace discern::detail {

@@ -47,7 +47,7 @@ CrossValidation<typename Model::Label> cross_validate(Model model,
   };
 
   CrossValidation<Label> result;
-  const double runs = detail::volume(splits.size());
+  const double runs = detail::as_double(splits.size());
   std::vector<Label> all_truth, all_predicted;
   for (const Split& split : splits) {
     const auto train = take_rows(split.train);

@@ -37,7 +37,7 @@ GridSearch<Model> grid_search(const Model& model, const Eigen::DenseBase<Derived
   search.trials.emplace_back();
   for (const auto& [name, values] : grid) {
     detail::require(!values.empty(), "the grid has no values for ", name);
-    detail::require(detail::volume(search.trials.size(), values.size()) <= most_trials,
+    detail::require(detail::size_product(search.trials.size(), values.size()) <= most_trials,
                     "the grid has more than ", most_trials, " combinations");
     for (const std::string& value : values) search.model.set(name, value);  // Fails before any fit.
     for (const auto& trial : std::exchange(search.trials, {})) {

@@ -61,13 +61,13 @@ Metrics<Label> evaluate(const Labels& y, const std::vector<Label>& predicted) {
   for (Index c = 0; c < count(right); ++c) {
     ClassMetrics& own = metrics.per_class[c];
     own.precision = right[c] / detail::greater(claimed[c], 1.0);
-    own.recall = right[c] / detail::greater(volume(own.support), 1.0);
-    own.f1 = 2 * right[c] / (claimed[c] + volume(own.support));
+    own.recall = right[c] / detail::greater(as_double(own.support), 1.0);
+    own.f1 = 2 * right[c] / (claimed[c] + as_double(own.support));
     metrics.accuracy += right[c];
     metrics.balanced_accuracy += own.recall;
     present += own.support > 0 ? 1 : 0;
   }
-  metrics.accuracy /= volume(N);
+  metrics.accuracy /= as_double(N);
   metrics.balanced_accuracy /= present;
   return metrics;
 }
@@ -89,10 +89,11 @@ double calibration_error(const Eigen::DenseBase<Derived>& probabilities,
     const double highest = probabilities.row(i).maxCoeff(&best);
     detail::require(highest >= 0 && highest <= 1, "row ", i, " has the probability ", highest,
                     "; it must be from 0 to 1");
-    const Index bin = detail::lesser(static_cast<Index>(highest * detail::volume(bins)), bins - 1);
+    const Index bin =
+        detail::lesser(static_cast<Index>(highest * detail::as_double(bins)), bins - 1);
     gaps(bin) += highest - (classes[best] == truth[i] ? 1 : 0);
   }
-  return gaps.lpNorm<1>() / detail::volume(truth.size());
+  return gaps.lpNorm<1>() / detail::as_double(truth.size());
 }
 
 }  // namespace discern

@@ -70,7 +70,7 @@ Split split_fraction(const Labels& y, double fraction, std::uint64_t seed = 0) {
   detail::require(fraction > 0 && fraction < 1, "the training fraction is ", fraction,
                   "; it must be between 0 and 1");
   return detail::split_classes(detail::shuffled_classes(y, seed), [&](const Indices& rows) {
-    const auto share = static_cast<Index>(std::lround(fraction * detail::volume(rows.size())));
+    const auto share = static_cast<Index>(std::lround(fraction * detail::as_double(rows.size())));
     return detail::greater<Index>(1, detail::lesser(share, detail::count(rows) - 1));
   });
 }

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "discern/features/feature_map.hpp"
-#include "discern/solvers/leave_one_out.hpp"
+#include "discern/solvers/penalty/leave_one_out.hpp"
 
 namespace discern::detail {
 
@@ -16,7 +16,7 @@ void rbf_kernel(const Matrix<Scalar>& left, const Matrix<Scalar>& right, double 
                 Output<Scalar> out) {
   assign_product(out, left.transpose(), right);
   const Vector<Scalar> squares = left.colwise().squaredNorm();
-  parallel_shares(out.cols(), volume(10, out.size()), [&](Index first, Index size) {
+  parallel_shares(out.cols(), size_product(10, out.size()), [&](Index first, Index size) {
     for (Index j = first; j < first + size; ++j) {
       const auto distances = squares.array() + right.col(j).squaredNorm() - 2 * out.col(j).array();
       // The upper bound keeps out subnormal numbers, which are slow.

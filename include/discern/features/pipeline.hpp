@@ -183,7 +183,7 @@ LinearForm<Scalar> PipelineModel<Scalar>::linear_form() const {
 
 template <typename Scalar>
 void PipelineModel<Scalar>::write(Writer& out) const {
-  out.real("features", volume(feature_count_));
+  out.real("features", as_double(feature_count_));
   out.section("steps", [&] {
     for (const auto& map : maps_) out.section(map->kind(), [&] { map->write(out); });
   });

@@ -72,7 +72,7 @@ void NystroemMap<Scalar>::fit(const TrainingSet<Scalar>& data, FitReport& choice
   rbf_kernel<Scalar>(landmarks_, landmarks_, gamma_, kernel);
   // The jitter is for equal and nearly equal landmarks, which make the matrix singular.
   L_ = Cholesky<Scalar>(kernel, greater<double>(1e-8, 400 * epsilon<Scalar>)).matrix();
-  choices.chosen["landmarks"] = volume(M);
+  choices.chosen["landmarks"] = as_double(M);
   choices.chosen["gamma"] = gamma_;
 }
 

@@ -52,13 +52,13 @@ void Cholesky<Scalar>::compute(const Matrix<Scalar>& G, double penalty) {
   L_.resize(size, size);
   penalties_.resize(size);
   const double mean = size > 0 ? G.diagonal().template cast<double>().mean() : 0;
-  const double rounding = 2 * std::sqrt(volume(size)) * epsilon<Scalar>;
+  const double rounding = 2 * std::sqrt(as_double(size)) * epsilon<Scalar>;
   const double least = greater<double>(mean * rounding * rounding, 1e-30 * (mean > 0 ? mean : 1));
   for (int attempt = 0; attempt < 24; ++attempt) {
     const double margin = std::pow(4, attempt);
     // The last attempts stop trusting small diagonal entries, which may be rounding error.
     const double floor = greater(penalty, attempt < 4 ? least : margin * rounding * mean / 256);
-    parallel_blocks(size, panel, volume(size, size), [&](Index first, Index width) {
+    parallel_blocks(size, panel, size_product(size, size), [&](Index first, Index width) {
       for (Index j = first; j < first + width; ++j) {
         penalties_(j) = static_cast<Scalar>(greater(floor, margin * rounding * G(j, j)));
         L_.col(j).head(j).setZero();

@@ -2,14 +2,14 @@
 
 // Products whose result is symmetric, at half the cost. Eigen runs these on one thread.
 
-#include "discern/core/product.hpp"
+#include "discern/core/kernels/product.hpp"
 
 namespace discern::detail {
 
 /// Copies the lower triangle onto the upper one.
 template <typename Scalar>
 void mirror_lower(Matrix<Scalar>& matrix) {
-  parallel_blocks(matrix.cols(), 32, volume(matrix.size()), [&](Index first, Index size) {
+  parallel_blocks(matrix.cols(), 32, as_double(matrix.size()), [&](Index first, Index size) {
     const View<Scalar> left = View<Scalar>(matrix).block(first, 0, size, first);
     left.transpose().copy_to(matrix.block(0, first, first, size));
     for (Index j = first; j < first + size; ++j) {

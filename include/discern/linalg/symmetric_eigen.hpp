@@ -54,7 +54,7 @@ SymmetricEigen<Scalar>::SymmetricEigen(const Matrix<Scalar>& A) : vectors(A.rows
   diagonalise(tridiagonal.subdiagonal);
   values *= scale;
 
-  parallel_blocks(size, height, volume(size, size, size), [&](Index first, Index rows) {
+  parallel_blocks(size, height, size_product(size, size, size), [&](Index first, Index rows) {
     Matrix<Scalar> strip = Matrix<Scalar>::Zero(height, size);
     strip.block(0, first, rows, rows).setIdentity();
     reflect(tridiagonal.reflections, strip.data());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "discern/core/product.hpp"
+#include "discern/core/kernels/product.hpp"
 #include "discern/linalg/gram.hpp"
 
 namespace discern::detail {
@@ -30,7 +30,7 @@ class Triangular {
   Vector<Scalar> inverse_column_squares() const;
 
  private:
-  static constexpr Index small = 24;
+  static constexpr Index substitution_size = 24;
   static constexpr Index panel = 96;
 
   Index size() const { return L_.rows(); }
@@ -103,7 +103,7 @@ Vector<Scalar> Triangular<Scalar>::inverse_column_squares() const {
 
 template <typename Scalar>
 void Triangular<Scalar>::solve_share(Output<Scalar> b) const {
-  if (size() > small + 1) {
+  if (size() > substitution_size + 1) {
     top().solve_share(b.topRows(half()));
     add_product(b.bottomRows(size() - half()), corner(), b.topRows(half()), -1);
     bottom().solve_share(b.bottomRows(size() - half()));
@@ -117,7 +117,7 @@ void Triangular<Scalar>::solve_share(Output<Scalar> b) const {
 
 template <typename Scalar>
 void Triangular<Scalar>::solve_right_share(Output<Scalar> b) const {
-  if (size() > small + 1) {
+  if (size() > substitution_size + 1) {
     bottom().solve_right_share(b.rightCols(size() - half()));
     add_product(b.leftCols(half()), b.rightCols(size() - half()), corner(), -1);
     top().solve_right_share(b.leftCols(half()));
@@ -133,7 +133,7 @@ void Triangular<Scalar>::solve_right_share(Output<Scalar> b) const {
 
 template <typename Scalar>
 void Triangular<Scalar>::solve_right_transposed_share(Output<Scalar> b) const {
-  if (size() > small + 1) {
+  if (size() > substitution_size + 1) {
     top().solve_right_transposed_share(b.leftCols(half()));
     add_product(b.rightCols(size() - half()), b.leftCols(half()), corner().transpose(), -1);
     bottom().solve_right_transposed_share(b.rightCols(size() - half()));

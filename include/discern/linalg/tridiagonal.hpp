@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "discern/core/pack.hpp"
+#include "discern/core/kernels/pack.hpp"
 
 namespace discern::detail {
 

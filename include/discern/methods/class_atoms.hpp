@@ -62,7 +62,7 @@ ClassAtoms<Scalar>::ClassAtoms(const TrainingSet<Scalar>& data, Index per_class,
   }
   atoms = unit_columns(data.samples.copy_columns(chosen));
   classes = pick(data.classes, chosen);
-  choices.chosen["atoms_per_class"] = volume(per_class);
+  choices.chosen["atoms_per_class"] = as_double(per_class);
   if (short_classes == 0) return;
   choices.notes.push_back(concat(short_classes, " of the classes have fewer than ", per_class,
                                  " distinct samples, and get one atom for each"));
@@ -73,12 +73,13 @@ void ClassAtoms<Scalar>::refine(const TrainingSet<Scalar>& data, Index sparsity)
   constexpr int rounds = 20;
   const std::vector<Indices> members = class_members(data.classes, data.class_count);
   const std::vector<Indices> owned = class_members(classes, data.class_count);
-  parallel_for(
-      data.class_count, volume(rounds, data.feature_count(), data.sample_count()), [&](Index c) {
-        auto own = atoms.middleCols(owned[c].front(), count(owned[c]));
-        const Matrix<Scalar> signals = unit_columns(data.samples.copy_columns(members[c]));
-        own = Ksvd<Scalar>::run(signals, own, sparsity, 1e-3, Iterations(rounds)).dictionary;
-      });
+  parallel_for(data.class_count, size_product(rounds, data.feature_count(), data.sample_count()),
+               [&](Index c) {
+                 auto own = atoms.middleCols(owned[c].front(), count(owned[c]));
+                 const Matrix<Scalar> signals = unit_columns(data.samples.copy_columns(members[c]));
+                 own =
+                     Ksvd<Scalar>::run(signals, own, sparsity, 1e-3, Iterations(rounds)).dictionary;
+               });
 }
 
 DISCERN_COMPILE_ONCE(struct ClassAtoms);
@@ -93,7 +94,7 @@ inline Index choose_sparsity(std::optional<int> asked, Index features, Index ato
     choices.notes.push_back(concat("sparsity is lowered from ", *asked, " to ", most,
                                    ", the most atoms that can be independent"));
   }
-  choices.chosen["sparsity"] = volume(sparsity);
+  choices.chosen["sparsity"] = as_double(sparsity);
   return sparsity;
 }
 

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "discern/core/progress.hpp"
-#include "discern/model/sections.hpp"
-#include "discern/solvers/automatic_penalty.hpp"
-#include "discern/solvers/dictionary.hpp"
+#include "discern/model/file/sections.hpp"
+#include "discern/solvers/coding/dictionary.hpp"
+#include "discern/solvers/penalty/automatic_penalty.hpp"
 #include "discern/solvers/ridge_system.hpp"
 
 namespace discern::detail {
@@ -69,7 +69,7 @@ struct CodeMethod {
 
   void write(Writer& out) const {
     out.matrix("atoms", dictionary.atoms());
-    out.real("sparsity", volume(sparsity));
+    out.real("sparsity", as_double(sparsity));
     out.matrix("head", head);
     out.matrix("intercept", intercept);
   }
@@ -79,7 +79,7 @@ struct CodeMethod {
     head = in["head"].matrix<Scalar>(classes, Section::any);
     intercept = in["intercept"].matrix<Scalar>(classes, 1);
     const double stored = in["sparsity"].real();
-    require_intact(stored >= 1 && stored <= volume(head.cols()), "its sparsity is out of range");
+    require_intact(stored >= 1 && stored <= as_double(head.cols()), "its sparsity is out of range");
     sparsity = static_cast<Index>(stored);
     dictionary = Dictionary<Scalar>(in["atoms"].matrix<Scalar>(Section::any, head.cols()));
   }

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "discern/model/method_model.hpp"
-#include "discern/solvers/design.hpp"
+#include "discern/samples/design.hpp"
 
 namespace discern::detail {
 

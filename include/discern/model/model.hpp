@@ -8,8 +8,8 @@
 #include "discern/core/options.hpp"
 #include "discern/core/progress.hpp"
 #include "discern/core/training_set.hpp"
+#include "discern/model/file/sections.hpp"
 #include "discern/model/nearest_sample.hpp"
-#include "discern/model/sections.hpp"
 
 namespace discern::detail {
 

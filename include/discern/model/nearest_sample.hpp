@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "discern/core/product.hpp"
+#include "discern/core/kernels/product.hpp"
 #include "discern/core/training_set.hpp"
 #include "discern/core/unit_columns.hpp"
-#include "discern/model/sections.hpp"
+#include "discern/model/file/sections.hpp"
 
 namespace discern::detail {
 
@@ -58,7 +58,7 @@ void NearestSample<Scalar>::rescore(Output<Scalar> scores) const {
   const Matrix<Scalar> queries = to_points(scores);
   const Vector<Scalar> squares = points_.colwise().squaredNorm();
   parallel_blocks(
-      scores.cols(), 48, volume(points_.size(), scores.cols()), [&](Index first, Index size) {
+      scores.cols(), 48, size_product(points_.size(), scores.cols()), [&](Index first, Index size) {
         // The least |point|^2 - 2 <point, query> of each class; one query a row.
         Matrix<Scalar> least =
             Matrix<Scalar>::Constant(size, scores.rows(), (std::numeric_limits<Scalar>::max)());

@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
+#include "discern/model/file/model_file.hpp"
+#include "discern/model/file/stored_labels.hpp"
+#include "discern/model/file/stored_report.hpp"
 #include "discern/model/folded_model.hpp"
-#include "discern/model/model_file.hpp"
 #include "discern/model/scoring.hpp"
-#include "discern/model/stored_labels.hpp"
-#include "discern/model/stored_report.hpp"
 
 namespace discern {
 
@@ -66,7 +66,7 @@ class Predictor {
     const std::vector<Label> predicted = predict(X);
     double right = 0;
     for (std::size_t i = 0; i < truth.size(); ++i) right += truth[i] == predicted[i] ? 1 : 0;
-    return right / detail::volume(truth.size());
+    return right / detail::as_double(truth.size());
   }
 
   /// The position in `classes()` of one sample's label. A linear model allocates nothing.

@@ -72,12 +72,14 @@ class Dragging {
     constexpr Index block = 128;
     const Index N = design_.sample_count();
     Eigen::Array2Xd sums = Eigen::Array2Xd::Zero(2, ceil_divide(N, block));
-    parallel_blocks(N, block, volume(10, N, design_.class_count()), [&](Index first, Index size) {
-      Vector<Scalar> scratch(design_.class_count());
-      Eigen::Array2d sum = Eigen::Array2d::Zero();
-      for (Index i = first; i < first + size; ++i) sum += weight(i) * term(i, scratch);
-      sums.col(first / block) = sum;
-    });
+    parallel_blocks(N, block, size_product(10, N, design_.class_count()),
+                    [&](Index first, Index size) {
+                      Vector<Scalar> scratch(design_.class_count());
+                      Eigen::Array2d sum = Eigen::Array2d::Zero();
+                      for (Index i = first; i < first + size; ++i)
+                        sum += weight(i) * term(i, scratch);
+                      sums.col(first / block) = sum;
+                    });
     return sums.rowwise().sum();
   }
 
@@ -152,7 +154,7 @@ auto Dragging<Scalar>::accelerate(Point now, Iterations& iterations) -> Point {
     });
     evaluate(next);
     // In float the objective is too coarse to judge the last steps, so rounding is let through.
-    const double noise = epsilon<Scalar> * squares(1) / std::sqrt(volume(next.T.size()));
+    const double noise = epsilon<Scalar> * squares(1) / std::sqrt(as_double(next.T.size()));
     if (run > 0 && !(next.objective <= now.objective + noise)) {
       run = 0;
       continue;

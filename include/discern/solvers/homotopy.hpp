@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "discern/core/options.hpp"
-#include "discern/solvers/active_set.hpp"
+#include "discern/solvers/coding/active_set.hpp"
 
 namespace discern {
 namespace detail {

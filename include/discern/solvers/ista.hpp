@@ -6,7 +6,7 @@
 
 #include "discern/core/options.hpp"
 #include "discern/core/random.hpp"
-#include "discern/solvers/dictionary.hpp"
+#include "discern/solvers/coding/dictionary.hpp"
 
 namespace discern {
 
@@ -83,7 +83,7 @@ IstaResult<Scalar> Ista<Scalar>::solve(const View<Scalar>& signals, double lambd
   if (!(curvature_ > 0)) return {Matrix<Scalar>::Zero(codes.rows(), codes.cols())};
   constexpr Index block = 128;
   std::vector<int> rounds(ceil_divide(signals.cols(), block));
-  parallel_blocks(signals.cols(), block, volume(D_.size(), signals.cols()),
+  parallel_blocks(signals.cols(), block, size_product(D_.size(), signals.cols()),
                   [&](Index first, Index size) {
                     rounds[first / block] =
                         solve_block(signals.middleCols(first, size), static_cast<Scalar>(lambda),

@@ -69,11 +69,12 @@ KsvdResult<Scalar> Ksvd<Scalar>::run(const View<Scalar>& signals, Matrix<Scalar>
 template <typename Scalar>
 void Ksvd<Scalar>::code(Index sparsity) {
   const auto codes = Pursuit<Scalar>::code(Dictionary<Scalar>(D_), Y_, sparsity);
-  parallel_shares(Y_.cols(), volume(residuals_.size(), sparsity), [&](Index first, Index size) {
-    Y_.middleCols(first, size).copy_to(residuals_.middleCols(first, size));
-    for (Index i = first; i < first + size; ++i)
-      add_combination<Scalar>(D_, codes[i], -1, residuals_.col(i));
-  });
+  parallel_shares(Y_.cols(), size_product(residuals_.size(), sparsity),
+                  [&](Index first, Index size) {
+                    Y_.middleCols(first, size).copy_to(residuals_.middleCols(first, size));
+                    for (Index i = first; i < first + size; ++i)
+                      add_combination<Scalar>(D_, codes[i], -1, residuals_.col(i));
+                  });
   uses_.assign(D_.cols(), {});
   for (Index i = 0; i < count(codes); ++i) {
     for (Index k = 0; k < count(codes[i].atoms); ++k)
@@ -96,12 +97,13 @@ void Ksvd<Scalar>::update_atom(Index atom) {
   if (fresh.isZero(0)) return;
   fresh.stableNormalize();
   const Scalar overlap = old.dot(fresh);
-  parallel_shares(count(uses), volume(uses.size(), old.size()) / 2, [&](Index first, Index size) {
-    for (Index k = first; k < first + size; ++k) {
-      auto residual = residuals_.col(uses[k].signal);
-      residual += uses[k].value * old - (residual.dot(fresh) + uses[k].value * overlap) * fresh;
-    }
-  });
+  parallel_shares(
+      count(uses), size_product(uses.size(), old.size()) / 2, [&](Index first, Index size) {
+        for (Index k = first; k < first + size; ++k) {
+          auto residual = residuals_.col(uses[k].signal);
+          residual += uses[k].value * old - (residual.dot(fresh) + uses[k].value * overlap) * fresh;
+        }
+      });
   D_.col(atom) = fresh;
 }
 

@@ -57,7 +57,7 @@ double MatchedHead<Scalar>::refit(const typename TransformProblem<Scalar>::Trans
 template <typename Scalar>
 void MatchedHead<Scalar>::match(const Matrix<Scalar>& gram, const Matrix<Scalar>& products) {
   const double trace = gram.diagonal().template cast<double>().sum();
-  const double scale = trace > 0 ? trace / volume(gram.rows()) : 1;
+  const double scale = trace > 0 ? trace / as_double(gram.rows()) : 1;
   const double least = scale * greater<double>(1e-9, 100 * epsilon<Scalar>);
   const double enough =
       greater<double>(1e-3 * lesser(wanted_residual_, label_energy_ - wanted_residual_),

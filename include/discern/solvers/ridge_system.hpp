@@ -6,7 +6,7 @@
 #include "discern/core/affine_map.hpp"
 #include "discern/core/checks.hpp"
 #include "discern/core/options.hpp"
-#include "discern/solvers/leave_one_out.hpp"
+#include "discern/solvers/penalty/leave_one_out.hpp"
 
 namespace discern {
 namespace detail {

@@ -154,12 +154,14 @@ auto TransformProblem<Scalar>::update_codes(const Transform& T, const Matrix<Sca
       assign_product(Z, T.matrix, X);
     }
     Vector<double> penalties(size);
-    parallel_blocks(size, cached_block, volume(K, C + 10, size), [&](Index offset, Index width) {
-      const Scalar* roots = &design_.roots(first + offset);
-      coder.code(Z.middleCols(offset, width), root * design_.labels(first + offset, width), roots);
-      for (Index i = 0; i < width; ++i)
-        penalties(offset + i) = roots[i] * Z.col(offset + i).template lpNorm<1>();
-    });
+    parallel_blocks(size, cached_block, size_product(K, C + 10, size),
+                    [&](Index offset, Index width) {
+                      const Scalar* roots = &design_.roots(first + offset);
+                      coder.code(Z.middleCols(offset, width),
+                                 root * design_.labels(first + offset, width), roots);
+                      for (Index i = 0; i < width; ++i)
+                        penalties(offset + i) = roots[i] * Z.col(offset + i).template lpNorm<1>();
+                    });
     if (design_.dual) {
       sums.with_samples.middleCols(first, size) = Z;
     } else {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "discern/linalg/cholesky.hpp"
-#include "discern/solvers/dictionary.hpp"
+#include "discern/solvers/coding/dictionary.hpp"
 
 namespace discern::detail {
 
@@ -44,7 +44,7 @@ SparseCode<Scalar> LocalCoder<Scalar>::operator()(const Scalar* correlations) {
     }
   }
   // The second term is the rounding error of S, which is all there is when x is an atom.
-  cholesky_.compute(S_, 1e-4 * S_.trace() + 16 * volume(k) * epsilon<Scalar>);
+  cholesky_.compute(S_, 1e-4 * S_.trace() + 16 * as_double(k) * epsilon<Scalar>);
   Matrix<Scalar> w = cholesky_.solve_right(Matrix<Scalar>::Ones(1, k));
   w /= w.sum();
   return {{order_.begin(), order_.begin() + k}, {w.data(), w.data() + k}};

@@ -8,8 +8,8 @@
 
 #include "discern/core/labels.hpp"
 #include "discern/linalg/cholesky.hpp"
-#include "discern/solvers/design.hpp"
-#include "discern/solvers/penalty_search.hpp"
+#include "discern/samples/design.hpp"
+#include "discern/solvers/penalty/penalty_search.hpp"
 
 namespace discern::detail {
 
@@ -126,7 +126,7 @@ Vector<double> LeaveOneOut<Scalar>::dual_leverages(double penalty) {
   cholesky_.factor().solve(whitened_);
   for (Index g = 0; g < count(repeats); ++g) {
     const double total = 1 - static_cast<double>(whitened_.col(g).squaredNorm());
-    for (const Index i : repeats[g]) leverages(i) = total / volume(repeats[g].size());
+    for (const Index i : repeats[g]) leverages(i) = total / as_double(repeats[g].size());
   }
 
   const double lifted = design_.lift() / (design_.lift() + penalty) / design_.weight;
@@ -144,7 +144,7 @@ double LeaveOneOut<Scalar>::error(double penalty) {
     leverages = dual_leverages(penalty);
   } else {
     whitened_.resize(design_.feature_count(), count(probes_));
-    parallel_shares(count(probes_), volume(whitened_.size()), [&](Index first, Index size) {
+    parallel_shares(count(probes_), as_double(whitened_.size()), [&](Index first, Index size) {
       for (Index j = first; j < first + size; ++j)
         whitened_.col(j) = design_.samples.col(probes_[j]);
     });
@@ -172,8 +172,8 @@ double LeaveOneOut<Scalar>::error(double penalty) {
     }
     if (design_.centred) slack -= weight / design_.weight;
     // Lost in rounding: such a penalty is too small to judge.
-    if (!(slack > 256 * volume(group.size()) * epsilon<Scalar>)) return infinity;
-    mean_slack += slack / volume(groups_.size());
+    if (!(slack > 256 * as_double(group.size()) * epsilon<Scalar>)) return infinity;
+    mean_slack += slack / as_double(groups_.size());
     const double square = residual.squaredNorm() / weight;
     held_in += square;
     held_out += square / (slack * slack);
@@ -181,13 +181,13 @@ double LeaveOneOut<Scalar>::error(double penalty) {
   // The fit passes through every sample, so a smaller penalty would differ only by rounding.
   if (!groups_.empty() && mean_slack < std::sqrt(epsilon<Scalar>)) return infinity;
   if (!sampled_) return held_out;
-  return greater(training_error, 0.0) + (held_out - held_in) * volume(distinct_) / most_probes;
+  return greater(training_error, 0.0) + (held_out - held_in) * as_double(distinct_) / most_probes;
 }
 
 template <typename Scalar>
 double LeaveOneOut<Scalar>::best_penalty() {
   const Index rank = lesser(design_.feature_count(), distinct_ - (design_.centred ? 1 : 0));
-  const double scale = design_.energy / volume(greater<Index>(rank, 1));
+  const double scale = design_.energy / as_double(greater<Index>(rank, 1));
   if (count(groups_) < 2 || !(scale > 0)) return PenaltySearch::fallback(scale);
   Vector<Scalar> energies = Vector<Scalar>::Zero(design_.feature_count());
   if (design_.dual) {

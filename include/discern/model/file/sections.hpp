@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "discern/core/affine_map.hpp"
-#include "discern/model/bytes.hpp"
+#include "discern/model/file/bytes.hpp"
 
 namespace discern::detail {
 
@@ -162,7 +162,7 @@ class Section {
     const auto stored_rows = take<std::int64_t>(rest);
     const auto stored_cols = take<std::int64_t>(rest);
     require_intact((width == 4 || width == 8) && stored_rows > 0 && stored_cols > 0 &&
-                       volume(width, stored_rows, stored_cols) == volume(rest.size()),
+                       size_product(width, stored_rows, stored_cols) == as_double(rest.size()),
                    "a matrix does not fill its section");
     require_intact((rows == any || rows == stored_rows) && (cols == any || cols == stored_cols),
                    "the sizes of its matrices disagree");

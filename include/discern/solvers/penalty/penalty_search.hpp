@@ -72,7 +72,7 @@ class PenaltySearch {
     energies.erase(std::remove(energies.begin(), energies.end(), 0.0), energies.end());
     if (energies.empty()) return 0;
     double mean = 0;
-    for (const double energy : energies) mean += energy / volume(energies.size());
+    for (const double energy : energies) mean += energy / as_double(energies.size());
     const auto median = energies.begin() + count(energies) / 2;
     std::nth_element(energies.begin(), median, energies.end());
     return *median > 0 && *median < mean / 16 ? static_cast<int>(std::log2(*median / mean) / 2) - 2

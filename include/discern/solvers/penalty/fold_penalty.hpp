@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "discern/linalg/cholesky.hpp"
-#include "discern/linalg/sums.hpp"
-#include "discern/solvers/penalty_search.hpp"
+#include "discern/samples/sums.hpp"
+#include "discern/solvers/penalty/penalty_search.hpp"
 
 namespace discern::detail {
 
@@ -42,12 +42,12 @@ inline double fold_penalty(const std::vector<Sums>& folds, bool intercept) {
   };
 
   const Vector<double> energies = all.scatter_about(centre * all.mean()).diagonal();
-  const double scale = energies.sum() / volume(energies.size());
+  const double scale = energies.sum() / as_double(energies.size());
   Index used = 0;
   for (const Sums& fold : folds) used += fold.weight() > 0 ? 1 : 0;
   if (used < 2 || !(scale > 0)) return PenaltySearch::fallback(scale);
   // With fewer samples than features most eigenvalues are zero, and the rest are larger.
-  const double spread = std::clamp(volume(energies.size()) / all.weight(), 1.0, 1e3);
+  const double spread = std::clamp(as_double(energies.size()) / all.weight(), 1.0, 1e3);
   return PenaltySearch(scale * spread, epsilon<double>, error)
       .run({energies.data(), energies.data() + energies.size()}, energies.size());
 }

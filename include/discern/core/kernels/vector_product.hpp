@@ -2,7 +2,7 @@
 
 // A matrix times one vector. Eigen's version allocates for a vector with a stride.
 
-#include "discern/core/pack.hpp"
+#include "discern/core/kernels/pack.hpp"
 #include "discern/core/view.hpp"
 
 namespace discern::detail {

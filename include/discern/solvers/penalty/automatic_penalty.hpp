@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "discern/solvers/fold_penalty.hpp"
-#include "discern/solvers/leave_one_out.hpp"
+#include "discern/solvers/penalty/fold_penalty.hpp"
+#include "discern/solvers/penalty/leave_one_out.hpp"
 
 namespace discern::detail {
 

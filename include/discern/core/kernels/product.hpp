@@ -1,8 +1,8 @@
 #pragma once
 
+#include "discern/core/kernels/product_kernel.hpp"
 #include "discern/core/parallel.hpp"
 #include "discern/core/precompiled.hpp"
-#include "discern/core/product_kernel.hpp"
 #include "discern/core/view.hpp"
 
 namespace discern::detail {
@@ -13,7 +13,7 @@ constexpr double product_work([[maybe_unused]] Index rows, [[maybe_unused]] Inde
 #ifdef EIGEN_USE_BLAS
   return 0;
 #else
-  return volume(rows, cols, depth) / 4;  // Vector instructions make these operations cheap.
+  return size_product(rows, cols, depth) / 4;  // Vector instructions make these operations cheap.
 #endif
 }
 

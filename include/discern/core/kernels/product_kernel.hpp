@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "discern/core/pack.hpp"
+#include "discern/core/kernels/pack.hpp"
 #include "discern/core/view.hpp"
 
 namespace discern::detail {

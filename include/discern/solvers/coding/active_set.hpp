@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "discern/solvers/dictionary.hpp"
+#include "discern/solvers/coding/dictionary.hpp"
 
 namespace discern::detail {
 

@@ -9,7 +9,7 @@
 #include "discern/core/random.hpp"
 #include "discern/core/training_set.hpp"
 #include "discern/linalg/gram.hpp"
-#include "discern/linalg/sums.hpp"
+#include "discern/samples/sums.hpp"
 
 namespace discern::detail {
 
@@ -50,7 +50,7 @@ struct Design {
                           : count(sorted_classes(hashes));
   }
 
-  double lift() const { return dual && centred ? energy / volume(sample_count()) : 0; }
+  double lift() const { return dual && centred ? energy / as_double(sample_count()) : 0; }
 
   /// The mean of the one-hot labels: the intercept of any fit to them.
   Vector<Scalar> priors() const {
@@ -101,7 +101,7 @@ Design<Scalar>::Design(const TrainingSet<Scalar>& data, bool centre)
   samples.resize(n, N);
   const Index block = greater<Index>(64, N / 64);
   Matrix<double> block_sums = Matrix<double>::Zero(n, ceil_divide(N, block));
-  parallel_blocks(N, block, volume(4, n, N), [&](Index first, Index size) {
+  parallel_blocks(N, block, size_product(4, n, N), [&](Index first, Index size) {
     for_blocks(size, 64, [&](Index offset, Index width) {
       const Index begin = first + offset;
       data.samples.middleCols(begin, width).copy_to(samples.middleCols(begin, width));
@@ -112,7 +112,7 @@ Design<Scalar>::Design(const TrainingSet<Scalar>& data, bool centre)
     });
   });
   if (centred) mean = mean_of(block_sums.rowwise().sum(), weight, samples.col(0));
-  parallel_shares(N, volume(n, N), [&](Index first, Index size) {
+  parallel_shares(N, size_product(n, N), [&](Index first, Index size) {
     for (Index i = first; i < first + size; ++i)
       samples.col(i) = (samples.col(i) - mean) * roots(i);
   });
@@ -138,7 +138,7 @@ Design<Scalar>::Design(const Sums& sums, bool centre)
 template <typename Scalar>
 void Design<Scalar>::add_by_class(const View<Scalar>& Z, Index first, Matrix<Scalar>& sums) const {
   if (classes.empty()) return;
-  parallel_shares(Z.rows(), volume(Z.rows(), Z.cols()), [&](Index row, Index rows) {
+  parallel_shares(Z.rows(), size_product(Z.rows(), Z.cols()), [&](Index row, Index rows) {
     const auto part = Z.middleRows(row, rows).stored();
     for (Index i = 0; i < Z.cols(); ++i) {
       sums.col(classes[first + i]).segment(row, rows) += roots(first + i) * part.col(i);
@@ -151,7 +151,7 @@ void Design<Scalar>::normalize() {
   if (!(energy > 0)) return;
   scale = std::sqrt(weight / energy);
   const auto factor = static_cast<Scalar>(scale);
-  parallel_shares(samples.cols(), volume(samples.size()),
+  parallel_shares(samples.cols(), as_double(samples.size()),
                   [&](Index first, Index size) { samples.middleCols(first, size) *= factor; });
   gram = gram * factor * factor;
   label_products *= factor;

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "discern/core/checks.hpp"
+#include "discern/core/kernels/vector_product.hpp"
 #include "discern/core/unit_columns.hpp"
-#include "discern/core/vector_product.hpp"
 #include "discern/linalg/gram.hpp"
 
 namespace discern::detail {
@@ -98,7 +98,7 @@ class Dictionary {
   template <typename MakeCoder>
   SparseCodes<Scalar> code(const View<Scalar>& signals, const MakeCoder& make_coder) const {
     const Index N = signals.cols();
-    const double work = volume(N, size_, atoms_.rows() + 100);
+    const double work = size_product(N, size_, atoms_.rows() + 100);
     const Index block = lesser<Index>(96, greater<Index>(1, ceil_divide(N, 2 * threads_for(work))));
     SparseCodes<Scalar> codes(N);
     parallel_blocks(N, block, work, [&](Index first, Index width) {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "discern/core/progress.hpp"
-#include "discern/model/sections.hpp"
+#include "discern/model/file/sections.hpp"
 
 namespace discern::detail {
 
