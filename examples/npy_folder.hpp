@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "readers/npy/errors.hpp"
+#include "errors.hpp"
 #include "readers/npy/npy.hpp"
 
 template <class Scalar>

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "errors.hpp"
 #include "readers/cells.hpp"
-#include "readers/npy/errors.hpp"
 
 namespace discern::cli {
 namespace {

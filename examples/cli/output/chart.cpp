@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "errors.hpp"
 #include "output/table.hpp"
-#include "readers/npy/errors.hpp"
 
 namespace discern::cli {
 namespace {

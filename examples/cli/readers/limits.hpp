@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "readers/npy/errors.hpp"
+#include "errors.hpp"
 
 namespace discern::cli {
 

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "readers/npy/errors.hpp"
+#include "errors.hpp"
 
 namespace discern::cli {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "readers/npy/errors.hpp"
+#include "errors.hpp"
 
 namespace discern::cli {
 

@@ -9,7 +9,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "readers/npy/errors.hpp"
+#include "errors.hpp"
 
 namespace discern::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "readers/npy/errors.hpp"
+#include "errors.hpp"
 #include "readers/npy/npy_header.hpp"
 
 namespace discern::cli {

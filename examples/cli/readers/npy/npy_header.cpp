@@ -5,7 +5,7 @@
 #include <charconv>
 #include <string>
 
-#include "readers/npy/errors.hpp"
+#include "errors.hpp"
 
 namespace discern::cli {
 namespace {
