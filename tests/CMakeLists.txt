@@ -7,22 +7,26 @@ target_compile_definitions(discern_test_main PUBLIC
   DISCERN_CATCH_VERSION=${Catch2_VERSION_MAJOR} DISCERN_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(discern_test_main PUBLIC Catch2::Catch2 Threads::Threads discern_warnings)
 
-# Each test program is compiled as one unit, so that Catch2 and Eigen are parsed once for it.
+# A test program has every *_test.cpp in its FOLDERS. They are compiled as one unit, so that Catch2
+# and Eigen are parsed once for it.
 function(discern_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;FOLDERS;LINK")
+  foreach(folder IN LISTS test_FOLDERS)
+    file(GLOB found CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    list(APPEND test_SOURCES ${found})
+  endforeach()
+  list(FILTER test_SOURCES EXCLUDE REGEX /model/allocation_test.cpp)  # It replaces malloc.
   add_executable(${name} ${test_SOURCES})
   target_link_libraries(${name} PRIVATE discern_test_main ${test_LINK})
-  target_compile_options(${name} PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-O1>")
+  target_compile_options(${name} PRIVATE "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>")
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive TIMEOUT 900)
 endfunction()
 
-discern_test(solver_tests LINK discern_numerics SOURCES
-  linalg/linalg_test.cpp solvers/coders_test.cpp solvers/least_squares_test.cpp methods/typed_test.cpp)
-discern_test(contract_tests LINK discern_numerics SOURCES methods/contract_test.cpp methods/properties_test.cpp)
-discern_test(model_tests LINK discern_numerics SOURCES
-  model/model_file_test.cpp model/accumulator_test.cpp features/wrappers_test.cpp evaluation/evaluation_test.cpp)
+discern_test(solver_tests LINK discern_numerics FOLDERS linalg solvers dictionaries)
+discern_test(contract_tests LINK discern_numerics FOLDERS methods accuracy)
+discern_test(model_tests LINK discern_numerics FOLDERS model features evaluation)
 discern_test(allocation_test LINK discern_speed SOURCES model/allocation_test.cpp)
 
 if(TARGET discern_demo)
@@ -38,9 +42,9 @@ if(TARGET discern_demo)
 endif()
 
 if(TARGET discern_program)
-  discern_test(reader_tests SOURCES readers/text_test.cpp readers/binary_test.cpp
+  discern_test(reader_tests FOLDERS readers
     LINK discern_readers ZLIB::ZLIB PkgConfig::Matio PkgConfig::Minizip)
-  discern_test(program_tests SOURCES cli/program_test.cpp LINK nlohmann_json::nlohmann_json)
+  discern_test(program_tests FOLDERS cli LINK nlohmann_json::nlohmann_json)
   target_compile_definitions(program_tests PRIVATE DISCERN_PROGRAMS="${PROJECT_BINARY_DIR}/examples")
   add_dependencies(program_tests discern_program)
   if(TARGET discern_shards AND MPIEXEC_EXECUTABLE)

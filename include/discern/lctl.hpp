@@ -1,8 +1,17 @@
 #pragma once
 
+// Label consistent transform learning (Yin and Wu, 2019). With one sample a column of X, and Q
+// marking the atoms of each sample's class:
+//
+//     minimise over T, Z, A   |TX - Z|^2 + mu (|T|^2 - log det T) + lambda |Z|_1
+//                             + alpha (|Q - AZ|^2 + eta1 |A|^2)
+//
+// The classifier W is then the ridge fit from TX to the one-hot labels.
+
 #include <cstdint>
 #include <optional>
 
+#include "discern/methods/declarations.hpp"
 #include "discern/methods/transform_method.hpp"
 #include "discern/model/estimator.hpp"
 #include "discern/solvers/matched_head.hpp"
@@ -13,7 +22,7 @@ namespace discern {
 
 enum class LCTLStart {
   labels,    ///< Z = Q + 0.01 GX, with a Gaussian G.
-  gaussian,  ///< Z = GX, as in the paper.
+  gaussian,  ///< Z = GX, as in the authors' program.
 };
 
 struct LCTLOptions {
@@ -45,6 +54,52 @@ struct LCTLOptions {
   }
 };
 
+/// The LCTL classifier. X has one sample a row, and y has a label for each row.
+///
+///     LCTL<double> model;
+///     model.fit(X, y);
+///     std::vector<int> labels = model.predict(X_new);
+///     model.save("faces.model");
+///
+/// `Scalar` is float or double, and `Label` an integer type or std::string. The calls that all
+/// classifiers share are explained in model/classifier.hpp and model/predictor.hpp.
+template <typename Scalar = double, typename Label = int>
+class LCTL : public detail::Estimator<LCTL<Scalar, Label>, detail::LCTLMethod<Scalar>, Label> {
+  using Base = typename LCTL::Estimator;
+
+ public:
+  /// LCTL() has the default options, and LCTL(options) takes an `LCTLOptions`.
+  using Base::Base;
+
+  /// fit(X, y) learns T and W, and returns a `FitReport`. Bad data throws `InvalidInput`.
+  using Base::fit;
+
+  /// predict(X) gives a label for each row. Before `fit`, it and all below throw `NotFitted`.
+  using Base::predict;
+
+  /// decision_function(X) gives samples x classes scores: W times `transform`, plus each class's
+  /// share of the training samples if `normalize` is on.
+  using Base::decision_function;
+
+  /// transform(X) gives Tx for each row, as samples x atoms. These values are not sparse.
+  using Base::transform;
+
+  /// save(path) writes the model to a file, and LCTL::load(path) reads it.
+  using Base::load;
+  using Base::save;
+
+  /// T, atoms x features, with the centring and scaling folded in.
+  const AffineMap<Scalar>& transform_map() const { return this->learned().transform_map; }
+
+  /// W, classes x atoms.
+  const Matrix<Scalar>& head() const { return this->learned().head; }
+
+  /// The values that the fit used, whether they were given or chosen.
+  int atoms_per_class() const { return static_cast<int>(this->chosen("atoms_per_class")); }
+  double mu() const { return this->chosen("mu"); }
+  double eta2() const { return this->chosen("eta2"); }
+};
+
 namespace detail {
 
 template <>
@@ -73,6 +128,12 @@ struct LCTLMethod : TransformMethod<Scalar> {
   using Options = LCTLOptions;
   static constexpr const char* name = "lctl";
   static constexpr bool fits_sums = true;
+
+  static Capabilities capabilities(const Options& options) {
+    Capabilities can = LinearMethod<Scalar>::capabilities(options);
+    can.sums = options.coder == TransformCoder::ridge;
+    return can;
+  }
 
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress);
@@ -154,32 +215,4 @@ FitReport LCTLMethod<Scalar>::fit_sums(const SumsSource& source, const Options& 
 DISCERN_COMPILE_METHOD_ONCE(LCTLMethod);
 
 }  // namespace detail
-
-/// Label consistent transform learning (Yin and Wu, 2019). With one sample a column of X, and Q
-/// marking the atoms of each sample's class:
-///
-///     minimise over T, Z, A   |TX - Z|^2 + mu (|T|^2 - log det T) + lambda |Z|_1
-///                             + alpha (|Q - AZ|^2 + eta1 |A|^2)
-///
-/// W is then the ridge fit from TX to the labels, and the scores are WTx. `transform` gives Tx.
-///
-///     LCTL<double> model;
-///     model.fit(X, y);
-///     std::vector<int> labels = model.predict(X_new);
-template <typename Scalar = double, typename Label = int>
-class LCTL : public detail::Estimator<LCTL<Scalar, Label>, detail::LCTLMethod<Scalar>, Label> {
- public:
-  using LCTL::Estimator::Estimator;
-
-  /// T, with the centring and scaling folded in.
-  const AffineMap<Scalar>& transform_map() const { return this->learned().transform_map; }
-
-  /// W, one class a row.
-  const Matrix<Scalar>& head() const { return this->learned().head; }
-
-  int atoms_per_class() const { return static_cast<int>(this->chosen("atoms_per_class")); }
-  double mu() const { return this->chosen("mu"); }
-  double eta2() const { return this->chosen("eta2"); }
-};
-
 }  // namespace discern

@@ -31,6 +31,12 @@ struct RidgeMethod : LinearMethod<Scalar> {
   static constexpr const char* name = "ridge";
   static constexpr bool fits_sums = true;
 
+  static Capabilities capabilities(const Options& options) {
+    Capabilities can = LinearMethod<Scalar>::capabilities(options);
+    can.sums = true;
+    return can;
+  }
+
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress);
   FitReport fit_sums(const SumsSource& source, const Options& options,

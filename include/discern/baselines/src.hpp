@@ -48,6 +48,8 @@ struct SRCMethod {
   static constexpr const char* name = "src";
   static constexpr bool fits_sums = false;
 
+  static Capabilities capabilities(const Options& /*options*/) { return {}; }
+
   const Matrix<Scalar>& atoms() const { return dictionary_.atoms(); }
   const Indices& atom_classes() const { return classes_; }
   Index feature_count() const { return atoms().rows(); }
@@ -59,6 +61,8 @@ struct SRCMethod {
   Matrix<Scalar> transform(const View<Scalar>& samples) const {
     return to_dense(code(unit_columns(samples.copy())), dictionary_.size());
   }
+
+  void list_learned(NamedMatrices<Scalar>& matrices) const { matrices["dictionary"] = atoms(); }
 
   void write(Writer& out) const {
     out.matrix("atoms", atoms());

@@ -4,6 +4,7 @@
 
 #include <exception>
 
+#include "discern/core/threads.hpp"
 #include "discern/core/types.hpp"
 
 #ifdef _OPENMP
@@ -17,7 +18,8 @@ inline Index threads_for([[maybe_unused]] double work) {
 #ifdef _OPENMP
   constexpr double least_work_a_thread = 1e5;
   if (omp_in_parallel() == 0) {
-    const double threads = lesser<double>(omp_get_max_threads(), work / least_work_a_thread);
+    const double threads =
+        lesser<double>(lesser(omp_get_max_threads(), thread_limit()), work / least_work_a_thread);
     return greater<Index>(1, static_cast<Index>(threads));
   }
 #endif

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "discern/core/errors.hpp"
 #include "discern/core/types.hpp"
 
 namespace discern {
@@ -22,12 +23,21 @@ inline const char* to_string(StopReason reason) {
   return reason == StopReason::cancelled ? "cancelled" : "max_iterations";
 }
 
+/// A model that a fit considered.
+struct Trial {
+  std::string name;
+  double score = 0;  ///< Its accuracy on rows that it had not seen, from 0 to 1.
+  bool chosen = false;
+};
+
 /// What `fit` did.
 struct FitReport {
   StopReason stop = StopReason::converged;
   std::vector<double> objective;         ///< Its value after each iteration.
   std::map<std::string, double> chosen;  ///< The value used for each option that may be automatic.
   std::vector<std::string> notes;        ///< Each adjustment that the data forced on the options.
+  std::vector<std::string> warnings = {};  ///< Each sign that the model is degenerate.
+  std::vector<Trial> trials = {};          ///< What `Auto` chose among.
 
   int iterations() const { return static_cast<int>(objective.size()); }
 };
@@ -51,13 +61,15 @@ class Iterations {
 
   /// Records an iteration, and says whether another is due.
   bool go_on(double objective, bool settled) {
+    require(!std::isnan(objective), "the objective became NaN in iteration ",
+            report_.iterations() + 1, "; rescale X, or use less extreme options and weights");
     report_.objective.push_back(objective);
     if (progress_ && !progress_({report_.iterations(), most_, objective})) {
       report_.stop = StopReason::cancelled;
       return false;
     }
     report_.stop = settled ? StopReason::converged : StopReason::max_iterations;
-    return !settled && report_.iterations() < most_ && std::isfinite(objective);
+    return !settled && report_.iterations() < most_;
   }
 
   /// Whether `objective` is within `tolerance` of the last one recorded, relative to its size.
@@ -81,10 +93,11 @@ inline FitReport one_step_report(double objective, const ProgressCallback& progr
   return iterations.report();
 }
 
-/// `report` with the choices and notes of `choices`.
+/// `report` with the choices, notes and warnings of `choices`.
 inline FitReport with_choices(FitReport report, const FitReport& choices) {
   report.chosen.insert(choices.chosen.begin(), choices.chosen.end());
   report.notes.insert(report.notes.end(), choices.notes.begin(), choices.notes.end());
+  report.warnings.insert(report.warnings.end(), choices.warnings.begin(), choices.warnings.end());
   return report;
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "discern/core/labels.hpp"
+#include "discern/core/sparse_view.hpp"
 #include "discern/core/view.hpp"
 
 namespace discern::detail {
@@ -10,20 +11,24 @@ namespace discern::detail {
 /// Checked samples with their classes: what a method fits on.
 template <typename Scalar>
 struct TrainingSet {
-  View<Scalar> samples;         ///< One a column.
-  Indices classes;              ///< The class index of each sample; empty without labels.
-  Index class_count = 0;        ///< Every class has a sample.
-  std::vector<double> weights;  ///< All positive; empty stands for all ones.
+  View<Scalar> samples;            ///< One a column.
+  Indices classes;                 ///< The class index of each sample; empty without labels.
+  Index class_count = 0;           ///< Every class has a sample.
+  std::vector<double> weights;     ///< All positive; empty stands for all ones.
+  Indices groups = {};             ///< Samples with the same number are left out together.
+  SparseView<Scalar> sparse = {};  ///< In place of `samples`, for a method that takes it.
 
-  Index feature_count() const { return samples.rows(); }
-  Index sample_count() const { return samples.cols(); }
+  bool is_sparse() const { return sparse.starts != nullptr; }
+  Index feature_count() const { return is_sparse() ? sparse.feature_count : samples.rows(); }
+  Index sample_count() const { return is_sparse() ? sparse.sample_count : samples.cols(); }
   double weight(Index sample) const { return weights.empty() ? 1 : weights[sample]; }
 
   /// The `chosen` samples, which are copied into `storage`.
   TrainingSet subset(const Indices& chosen, Matrix<Scalar>& storage) const {
     storage = samples.copy_columns(chosen);
     return {storage, pick(classes, chosen), class_count,
-            weights.empty() ? weights : pick(weights, chosen)};
+            weights.empty() ? weights : pick(weights, chosen),
+            groups.empty() ? groups : pick(groups, chosen)};
   }
 
   std::vector<double> class_weights() const {

@@ -2,6 +2,8 @@
 
 #include <Eigen/Core>
 #include <limits>
+#include <map>
+#include <string>
 #include <vector>
 
 namespace discern {
@@ -14,6 +16,10 @@ using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
 
 template <typename Scalar>
 using Vector = Eigen::Matrix<Scalar, Eigen::Dynamic, 1>;
+
+/// What a model has learned, under the names that its documentation gives.
+template <typename Scalar>
+using NamedMatrices = std::map<std::string, Matrix<Scalar>>;
 
 namespace detail {
 

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "discern/core/capabilities.hpp"
 #include "discern/core/progress.hpp"
 #include "discern/model/file/sections.hpp"
 #include "discern/solvers/coding/dictionary.hpp"
@@ -18,6 +19,11 @@ template <typename Scalar_, typename Coder>
 struct CodeMethod {
   using Scalar = Scalar_;
   static constexpr bool fits_sums = false;
+
+  template <typename AnyOptions>
+  static Capabilities capabilities(const AnyOptions& /*options*/) {
+    return {};
+  }
 
   Dictionary<Scalar> dictionary;
   Index sparsity = 0;
@@ -65,6 +71,12 @@ struct CodeMethod {
     intercept = std::move(map.intercept);
     choices.chosen["head_penalty"] = penalty;
     return objective;
+  }
+
+  void list_learned(NamedMatrices<Scalar>& matrices) const {
+    matrices["dictionary"] = dictionary.atoms();
+    matrices["W"] = head;
+    matrices["W_intercept"] = intercept;
   }
 
   void write(Writer& out) const {

@@ -41,6 +41,12 @@ struct TransformMethod : LinearMethod<Scalar> {
     return apply(transform_map, samples);
   }
 
+  void list_learned(NamedMatrices<Scalar>& matrices) const {
+    matrices["T"] = transform_map.weights;
+    matrices["T_intercept"] = transform_map.intercept;
+    matrices["W"] = head;
+  }
+
   void write(Writer& out) const {
     LinearMethod<Scalar>::write(out);
     out.affine("T", transform_map);

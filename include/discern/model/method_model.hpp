@@ -6,6 +6,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "discern/core/batch_source.hpp"
+#include "discern/core/capabilities.hpp"
 #include "discern/core/limits.hpp"
 #include "discern/model/model.hpp"
 
@@ -18,6 +20,13 @@ struct LinearMethod {
   using Scalar = Scalar_;
   static constexpr bool fits_sums = false;
 
+  template <typename Options>
+  static Capabilities capabilities(const Options& /*options*/) {
+    Capabilities can;
+    can.weights = can.linear = can.exportable = true;
+    return can;
+  }
+
   AffineMap<Scalar> linear;
 
   Index feature_count() const { return linear.weights.cols(); }
@@ -25,6 +34,9 @@ struct LinearMethod {
     apply(linear, samples, scores);
   }
   Matrix<Scalar> transform(const View<Scalar>& samples) const { return apply(linear, samples); }
+
+  /// What was learned besides `linear`.
+  void list_learned(NamedMatrices<Scalar>& /*matrices*/) const {}
 
   void write(Writer& out) const { out.affine("linear", linear); }
   template <typename Options>
