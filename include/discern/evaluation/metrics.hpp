@@ -38,7 +38,7 @@ struct Metrics {
 /// Compares predictions with the true labels `y`.
 template <typename Label, typename Labels = std::vector<Label>>
 Metrics<Label> evaluate(const Labels& y, const std::vector<Label>& predicted) {
-  using detail::count, detail::volume;
+  using detail::count, detail::as_double;
   detail::require(count(y) == count(predicted) && !predicted.empty(), "there are ", y.size(),
                   " labels and ", predicted.size(),
                   " predictions; they must be as many, and not none");
