@@ -1,4 +1,4 @@
-// Grid search by cross-validation, and the figures for each class.
+// Grid search by cross-validation, the figures for each class, and a test between two methods.
 
 #include <discern/discern.hpp>
 #include <iostream>
@@ -15,4 +15,11 @@ int main() {
 
   const auto metrics = discern::evaluate(digits.y_test, search.model.predict(digits.X_test));
   std::cout << "accuracy " << metrics.accuracy << '\n' << metrics.confusion_matrix() << '\n';
+
+  const auto folds = discern::stratified_folds(digits.y, 10);
+  const auto ours = discern::cross_validate(discern::WCSDLSR<>(), digits.X, digits.y, folds);
+  const auto ridge = discern::cross_validate(discern::Ridge<>(), digits.X, digits.y, folds);
+  const discern::PairedTest test =
+      discern::corrected_t_test(ours.accuracies, ridge.accuracies, folds);
+  std::cout << "ahead of ridge by " << test.difference << ", p = " << test.p_value << '\n';
 }

@@ -7,4 +7,5 @@
 #include "discern/baselines/dictionary_learning.hpp"
 #include "discern/baselines/tl.hpp"
 #include "discern/evaluation/grid_search.hpp"
+#include "discern/evaluation/paired_test.hpp"
 #include "discern/model/linear_model.hpp"

@@ -34,7 +34,9 @@ TEST_CASE("Metrics match a worked example", "[evaluation]") {
   CHECK(metrics.balanced_accuracy == Approx((2. / 3 + 0.5) / 3));
   CHECK(metrics.per_class[0].precision == Approx(2. / 3));
   CHECK(metrics.per_class[1].f1 == 0.5);
-  CHECK((metrics.per_class[2].precision == 0 && metrics.per_class[3].support == 0));
+  CHECK(metrics.per_class[2].precision == 0);
+  CHECK(metrics.per_class[3].support == 0);
+  CHECK(metrics.macro_f1 == Approx((2. / 3 + 0.5) / 4));
   CHECK(metrics.confusion_matrix() ==
         Matrix<Index>{{2, 1, 0, 0}, {0, 1, 0, 1}, {1, 0, 0, 0}, {0, 0, 0, 0}});
   CHECK(calibration_error(MatrixXd{{0.9, 0.1}, {0.1, 0.9}, {0.6, 0.4}}, std::vector{0, 1},
@@ -55,8 +57,76 @@ TEST_CASE("Cross-validation fits everything inside each fold, and grid search ke
 
   const auto search = grid_search(model, data.X, data.y,
                                   {{"lambda", {"1e9", "1"}}, {"intercept", {"true"}}}, folds);
-  CHECK((search.trials.size() == 2 && search.best == 1));
+  CHECK(search.trials.size() == 2);
+  CHECK(search.best == 1);
   CHECK(search.model.classifier().lambda() == 1);
   CHECK_THROWS_WITH(grid_search(model, data.X, data.y, {{"lambda", {"1", "-1"}}}, folds),
                     says("lambda is -1"));
+}
+
+TEST_CASE("Log loss matches a worked example, and stays finite", "[evaluation]") {
+  const MatrixXd P{{0.9, 0.1}, {0.25, 0.75}, {1, 0}};
+  const std::vector<int> classes = {7, 3};
+  CHECK(log_loss(P, classes, {7, 7, 7}) == Approx(-std::log(0.9 * 0.25) / 3));
+  CHECK(log_loss(P, classes, {5, 3, 3}) == Approx(-std::log(1e-30 * 0.75) / 3));
+  CHECK_THROWS_WITH(log_loss(P, classes, {7, 7}), says("3 x 2 for 2 labels"));
+  CHECK_THROWS_WITH(log_loss(MatrixXd{{0.5, std::nan("")}}, classes, {7}), says("from 0 to 1"));
+}
+
+TEST_CASE("The corrected t-test matches SciPy's t distribution", "[evaluation]") {
+  CHECK(detail::student_tails(1.5, 1) == Approx(0.3743340836));
+  CHECK(detail::student_tails(-2, 2) == Approx(0.1835034191));
+  CHECK(detail::student_tails(2.5, 3) == Approx(0.0877066470));
+  CHECK(detail::student_tails(2.262, 9) == Approx(0.0500128455));
+  CHECK(detail::student_tails(3, 100) == Approx(0.0034079153));
+
+  const std::vector<double> a = {0.9, 0.92, 0.88, 0.95, 0.91}, b = {0.88, 0.91, 0.89, 0.9, 0.87};
+  const PairedTest test = corrected_t_test(a, b, stratified_folds(clouds(40, 1, 4).y, 5));
+  CHECK(test.difference == Approx(0.022));
+  CHECK(test.t == Approx(0.022 / std::sqrt((0.2 + 0.25) * 0.00057)));
+  CHECK(test.p_value == detail::student_tails(test.t, 4));
+  CHECK(corrected_t_test(a, a, 0.25).p_value == 1);
+  CHECK(corrected_t_test({1, 1}, {0.5, 0.5}, 0.25).p_value < 1e-12);
+  CHECK_THROWS_WITH(corrected_t_test({1}, {0.5}, 0.25), says("at least two"));
+}
+
+TEST_CASE("A search goes by the goal that it is given", "[evaluation]") {
+  Labelled data = clouds(400, 1, 1, 1, 1);  // One class in ten, which overlaps the other.
+  for (const Index i : range(400, 10)) {
+    data.y[i] = 1;
+    data.X(i, 0) += 1.2;
+  }
+  const auto chosen = [&](Goal goal) {
+    const auto search =
+        grid_search(Ridge<>(), data.X, data.y, {}, {{"class_weight", {"none", "balanced"}}},
+                    stratified_folds(data.y, 4), goal);
+    return search.trials[search.best].settings.at("class_weight");
+  };
+  CHECK(chosen(Goal::accuracy) == "none");
+  CHECK(chosen(Goal::balanced_accuracy) == "balanced");
+  CHECK(chosen(Goal::f1) == "balanced");
+}
+
+TEST_CASE("Nested validation tunes on each split's training rows alone", "[evaluation]") {
+  const Labelled data = clouds(60, 30, 3, 1, 4);
+  SampleInfo info;
+  for (Index i = 0; i < 60; ++i) {
+    info.weights.push_back(i % 5 == 0 ? 3 : 1);
+    info.groups.push_back(i / 2);
+  }
+  const Tuning tuning{{{"lambda", {"0.01", "10", "1000"}}}, Goal::f1, 3, 7};
+  const std::vector<Split> folds = stratified_folds(data.y, 3, 0, info.groups);
+  const auto result = nested_cross_validate(Ridge<>(), data.X, data.y, info, tuning, folds);
+  for (std::size_t f = 0; f < folds.size(); ++f) {
+    const Labelled train = data.rows(folds[f].train), test = data.rows(folds[f].test);
+    const SampleInfo own = {detail::pick(info.weights, folds[f].train),
+                            detail::pick(info.groups, folds[f].train)};
+    const auto search = grid_search(Ridge<>(), train.X, train.y, own, tuning.grid,
+                                    stratified_folds(train.y, 3, 7, own.groups), Goal::f1);
+    CHECK(result.tuned[f] == search.trials[search.best].settings);
+    CHECK(result.accuracies[f] == search.model.score(test.X, test.y));
+  }
+  const auto leaky = cross_validate(Ridge<>(), data.X, data.y, info, stratified_folds(data.y, 3));
+  REQUIRE(!leaky.reports[0].warnings.empty());
+  CHECK_THAT(leaky.reports[0].warnings.back(), says("both sides"));
 }

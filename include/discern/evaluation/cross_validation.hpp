@@ -1,16 +1,25 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <map>
+#include <set>
+#include <string>
 #include <vector>
 
-#include "discern/core/checks.hpp"
 #include "discern/core/progress.hpp"
+#include "discern/core/sample_info.hpp"
 #include "discern/evaluation/metrics.hpp"
+#include "discern/evaluation/row_source.hpp"
 #include "discern/evaluation/splits.hpp"
 
 namespace discern {
 
+/// A value for each of some options, as `Classifier::set` takes them.
+using Settings = std::map<std::string, std::string>;
+
+/// What `cross_validate` finds.
 template <typename Label>
 struct CrossValidation {
   std::vector<double> accuracies;  ///< One a split.
@@ -20,47 +29,71 @@ struct CrossValidation {
   double predict_seconds = 0;      ///< Likewise.
   Metrics<Label> pooled;           ///< Of all the splits' predictions together.
   std::vector<FitReport> reports;  ///< One a split.
+  std::vector<Settings> tuned;     ///< What `nested_cross_validate` chose in each split.
 };
 
-/// Fits a copy of `model`, with all its wrappers, on each split, and tests it there.
-/// Cancelling through `progress` ends the present fit early, not the whole validation.
-template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
-CrossValidation<typename Model::Label> cross_validate(Model model,
-                                                      const Eigen::DenseBase<Derived>& X,
-                                                      const Labels& y,
-                                                      const std::vector<Split>& splits,
-                                                      const ProgressCallback& progress = {}) {
+namespace detail {
+
+inline void check_splits(const std::vector<Split>& splits, const SampleInfo& info, Index rows) {
+  require(!splits.empty(), "there are no splits to validate on");
+  check_weights(info.weights, rows);
+  require(info.groups.empty() || count(info.groups) == rows, "groups has ", info.groups.size(),
+          " entries but X has ", rows, " rows");
+  for (const Split& split : splits) {
+    for (const Indices* side : {&split.train, &split.test}) {
+      for (const Index row : *side)
+        require(row >= 0 && row < rows, "a split names row ", row, " but X has ", rows, " rows");
+    }
+  }
+}
+
+inline SampleInfo info_of_rows(const SampleInfo& info, const Indices& rows) {
+  return {info.weights.empty() ? info.weights : pick(info.weights, rows),
+          info.groups.empty() ? info.groups : pick(info.groups, rows)};
+}
+
+inline bool divides_a_group(const Split& split, const Indices& groups) {
+  if (groups.empty()) return false;
+  std::set<Index> trained;
+  for (const Index row : split.train) trained.insert(groups[row]);
+  return std::any_of(split.test.begin(), split.test.end(),
+                     [&](Index row) { return trained.count(groups[row]) > 0; });
+}
+
+/// For each split, has `fit(model, X, y, info)` fit a copy of `unfitted` on the training rows, and
+/// tests it on the others.
+template <typename Model, typename Derived, typename Fit>
+CrossValidation<typename Model::Label> validate(const Model& unfitted, const Derived& X,
+                                                const std::vector<typename Model::Label>& labels,
+                                                const SampleInfo& info,
+                                                const std::vector<Split>& splits, const Fit& fit) {
   using Label = typename Model::Label;
   using Clock = std::chrono::steady_clock;
   using Seconds = std::chrono::duration<double>;
-  detail::check_label_count(X.rows(), X.cols(), detail::count(y));
-  detail::require(!splits.empty(), "there are no splits to validate on");
-  const detail::Input<typename Model::Scalar> input(X);
-  detail::check_values("X", input.view());
-  const std::vector<Label> labels = detail::to_labels<Label>(y);
-  const auto take_rows = [&](const Indices& rows) {
-    for (const Index row : rows) {
-      detail::require(row >= 0 && row < X.rows(), "a split names row ", row, " but X has ",
-                      X.rows(), " rows");
-    }
-    return input.samples().copy_columns(rows);
-  };
+  check_label_count(X.rows(), X.cols(), count(labels));
+  check_splits(splits, info, X.rows());
+  const RowSource<typename Model::Scalar, Derived> rows(X);
+  rows.check();
 
   CrossValidation<Label> result;
-  const double runs = detail::as_double(splits.size());
+  const double runs = as_double(splits.size());
   std::vector<Label> all_truth, all_predicted;
   for (const Split& split : splits) {
-    const auto train = take_rows(split.train);
-    const auto test = take_rows(split.test);
-    const std::vector<Label> known = detail::pick(labels, split.train);
+    const auto train = rows.take(split.train), test = rows.take(split.test);
+    const std::vector<Label> known = pick(labels, split.train), truth = pick(labels, split.test);
+    Model model = unfitted;
     const auto start = Clock::now();
-    result.reports.push_back(model.fit(train.transpose(), known, progress));
+    fit(model, train, known, info_of_rows(info, split.train));
     const auto fitted = Clock::now();
-    const std::vector<Label> predicted = model.predict(test.transpose());
+    const std::vector<Label> predicted = model.predict(test);
     result.predict_seconds += Seconds(Clock::now() - fitted).count() / runs;
     result.fit_seconds += Seconds(fitted - start).count() / runs;
 
-    const std::vector<Label> truth = detail::pick(labels, split.test);
+    result.reports.push_back(model.report());
+    if (divides_a_group(split, info.groups)) {
+      result.reports.back().warnings.emplace_back(
+          "a group has rows on both sides of the split, which flatters the accuracy");
+    }
     result.accuracies.push_back(evaluate(truth, predicted).accuracy);
     result.accuracy += result.accuracies.back();
     all_truth.insert(all_truth.end(), truth.begin(), truth.end());
@@ -69,9 +102,40 @@ CrossValidation<typename Model::Label> cross_validate(Model model,
   result.accuracy /= runs;
   for (const double accuracy : result.accuracies)
     result.deviation += std::pow(accuracy - result.accuracy, 2);
-  result.deviation = std::sqrt(result.deviation / detail::greater(runs - 1, 1.0));
+  result.deviation = std::sqrt(result.deviation / greater(runs - 1, 1.0));
   result.pooled = evaluate(all_truth, all_predicted);
   return result;
+}
+
+}  // namespace detail
+
+/// Fits a copy of `model`, with all its wrappers, on each split, and tests it there.
+///
+/// X is dense or sparse, with one sample a row. Each fit gets its rows' share of `info`; a test row
+/// counts once, whatever its weight. Make the splits with the same groups: a split that divides one
+/// gets a warning in its report. Cancelling through `progress` ends the present fit early, not the
+/// whole validation. Throws InvalidInput for sizes that disagree, and whatever `fit` throws.
+template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
+CrossValidation<typename Model::Label> cross_validate(const Model& model,
+                                                      const Eigen::EigenBase<Derived>& X,
+                                                      const Labels& y, const SampleInfo& info,
+                                                      const std::vector<Split>& splits,
+                                                      const ProgressCallback& progress = {}) {
+  return detail::validate(
+      model, X.derived(), detail::to_labels<typename Model::Label>(y), info, splits,
+      [&](Model& copy, const auto& train, const auto& known, const SampleInfo& train_info) {
+        copy.fit(train, known, train_info.weights, progress);
+      });
+}
+
+/// The same, with no weights or groups.
+template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
+CrossValidation<typename Model::Label> cross_validate(const Model& model,
+                                                      const Eigen::EigenBase<Derived>& X,
+                                                      const Labels& y,
+                                                      const std::vector<Split>& splits,
+                                                      const ProgressCallback& progress = {}) {
+  return cross_validate(model, X, y, SampleInfo(), splits, progress);
 }
 
 }  // namespace discern

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <utility>
@@ -12,52 +13,118 @@ namespace discern {
 /// The values to try for each option, as `Classifier::set` takes them.
 using Grid = std::map<std::string, std::vector<std::string>>;
 
+/// What a search makes as high as it can.
+enum class Goal {
+  accuracy,           ///< The mean over the splits.
+  balanced_accuracy,  ///< Of the pooled predictions, since one split may lack a rare class.
+  f1,                 ///< The mean F1 of the classes, likewise pooled.
+};
+
+/// The figure of a validation that `goal` names.
+template <typename Label>
+double score_of(const CrossValidation<Label>& validation, Goal goal) {
+  if (goal == Goal::accuracy) return validation.accuracy;
+  return goal == Goal::f1 ? validation.pooled.macro_f1 : validation.pooled.balanced_accuracy;
+}
+
+/// What `grid_search` finds.
 template <typename Model>
 struct GridSearch {
   struct Trial {
-    std::map<std::string, std::string> settings;
+    Settings settings;
     CrossValidation<typename Model::Label> validation;
   };
 
   std::vector<Trial> trials;  ///< One for each combination of values.
-  std::size_t best = 0;       ///< The first trial with the highest accuracy.
+  std::size_t best = 0;       ///< The first trial with the highest score.
   Model model;                ///< Fitted on all the data, with the best trial's settings.
 };
 
-/// Cross-validates every combination in `grid`, and fits the best on all the data.
-///
-///     auto search = grid_search(WCSDLSR<>(), X, y, {{"beta", {"0", "0.1", "1"}}},
-///     stratified_folds(y, 5));
-template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
-GridSearch<Model> grid_search(const Model& model, const Eigen::DenseBase<Derived>& X,
-                              const Labels& y, const Grid& grid, const std::vector<Split>& splits,
-                              const ProgressCallback& progress = {}) {
-  constexpr double most_trials = 1e5;
-  GridSearch<Model> search{{}, 0, model};
-  search.trials.emplace_back();
+/// Every combination of the grid's values. The last name in alphabetical order changes fastest.
+/// Throws InvalidInput for a name with no values, or for more than 100,000 combinations.
+inline std::vector<Settings> combinations(const Grid& grid) {
+  constexpr double most = 1e5;
+  std::vector<Settings> all(1);
   for (const auto& [name, values] : grid) {
     detail::require(!values.empty(), "the grid has no values for ", name);
-    detail::require(detail::size_product(search.trials.size(), values.size()) <= most_trials,
-                    "the grid has more than ", most_trials, " combinations");
-    for (const std::string& value : values) search.model.set(name, value);  // Fails before any fit.
-    for (const auto& trial : std::exchange(search.trials, {})) {
-      for (const std::string& value : values)
-        search.trials.emplace_back(trial).settings[name] = value;
+    detail::require(detail::size_product(all.size(), values.size()) <= most,
+                    "the grid has more than ", most, " combinations");
+    for (const Settings& settings : std::exchange(all, {})) {
+      for (const std::string& value : values) all.emplace_back(settings)[name] = value;
     }
   }
+  return all;
+}
 
-  const auto configure = [&](std::size_t trial) {
-    for (const auto& [name, value] : search.trials[trial].settings) search.model.set(name, value);
-  };
-  for (std::size_t i = 0; i < search.trials.size(); ++i) {
-    configure(i);
-    search.trials[i].validation = cross_validate(search.model, X, y, splits, progress);
-    if (search.trials[i].validation.accuracy > search.trials[search.best].validation.accuracy)
-      search.best = i;
+/// Cross-validates every combination in `grid`, and fits the best by `goal` on all the data. The
+/// other arguments are those of `cross_validate`. A bad name or value throws before any fit.
+///
+/// The best trial's score is flattered by having been chosen. `nested_cross_validate` gives one
+/// that is not.
+template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
+GridSearch<Model> grid_search(const Model& model, const Eigen::EigenBase<Derived>& X,
+                              const Labels& y, const SampleInfo& info, const Grid& grid,
+                              const std::vector<Split>& splits, Goal goal = Goal::accuracy,
+                              const ProgressCallback& progress = {}) {
+  GridSearch<Model> search{{}, 0, model};
+  for (const auto& [name, values] : grid) {
+    for (const std::string& value : values) search.model.set(name, value);
   }
-  configure(search.best);
-  search.model.fit(X, y, progress);
+  const auto configure = [&](const Settings& settings) {
+    for (const auto& [name, value] : settings) search.model.set(name, value);
+  };
+  const auto score = [&](std::size_t i) { return score_of(search.trials[i].validation, goal); };
+  for (const Settings& settings : combinations(grid)) {
+    configure(settings);
+    search.trials.push_back({settings, cross_validate(search.model, X, y, info, splits, progress)});
+    if (score(search.trials.size() - 1) > score(search.best))
+      search.best = search.trials.size() - 1;
+  }
+  configure(search.trials[search.best].settings);
+  search.model.fit(X.derived(), y, info.weights, progress);
   return search;
+}
+
+/// The same, by accuracy, with no weights or groups.
+///
+///     const Grid grid = {{"beta", {"0", "0.1", "1"}}};
+///     const auto search = grid_search(WCSDLSR<>(), X, y, grid, stratified_folds(y, 5));
+template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
+GridSearch<Model> grid_search(const Model& model, const Eigen::EigenBase<Derived>& X,
+                              const Labels& y, const Grid& grid, const std::vector<Split>& splits,
+                              const ProgressCallback& progress = {}) {
+  return grid_search(model, X, y, SampleInfo(), grid, splits, Goal::accuracy, progress);
+}
+
+/// The search that `nested_cross_validate` makes inside each training split.
+struct Tuning {
+  Grid grid;
+  Goal goal = Goal::accuracy;
+  Index folds = 5;         ///< Stratified, with each group in one fold.
+  std::uint64_t seed = 0;  ///< Of those folds.
+};
+
+/// As `cross_validate`, but each split's model is tuned by a grid search on that split's training
+/// rows alone, so the test rows have no say in the settings. The result's `tuned` has each split's
+/// choice, and its `fit_seconds` includes the search.
+template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
+CrossValidation<typename Model::Label> nested_cross_validate(
+    const Model& model, const Eigen::EigenBase<Derived>& X, const Labels& y, const SampleInfo& info,
+    const Tuning& tuning, const std::vector<Split>& splits, const ProgressCallback& progress = {}) {
+  std::vector<Settings> tuned;
+  const auto tune = [&](Model& copy, const auto& train, const auto& known,
+                        const SampleInfo& train_info) {
+    const std::vector<Split> folds =
+        stratified_folds(known, tuning.folds, tuning.seed, train_info.groups);
+    const GridSearch<Model> search =
+        grid_search(copy, train, known, train_info, tuning.grid, folds, tuning.goal, progress);
+    tuned.push_back(search.trials[search.best].settings);
+    copy = search.model;
+  };
+  auto result = detail::validate(model, X.derived(), detail::to_labels<typename Model::Label>(y),
+                                 info, splits, tune);
+  result.tuned = std::move(tuned);
+  return result;
 }
 
 }  // namespace discern
