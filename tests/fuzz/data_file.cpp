@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   ReadOptions training, predicting, labelling;
   training.drop_unusable = size % 2 == 0;
   predicting.needs_labels = false;
-  predicting.expected = Columns{2, {"a", "b"}, "kind", "dffl", std::nullopt};
+  predicting.expected = plan_from({{"feature_names", {"a", "b"}}, {"column_roles", {"dffl"}}}, 2);
   labelling.labels_file = file;
   for (const ReadOptions& options : {training, predicting, labelling}) {
     try {

@@ -51,7 +51,7 @@ class Files : public Scratch {
 
   ReadOptions for_model_of(const std::string& training, bool needs_labels) const {
     ReadOptions options;
-    options.expected = read_dataset<double>(write("training", training)).summary.columns;
+    options.expected = read_dataset<double>(write("training", training)).summary.plan;
     options.needs_labels = needs_labels;
     return options;
   }

@@ -26,7 +26,7 @@ class Protocol {
     options.part = Part::test;
     options.labels_file = arguments.test_labels;
     options.labels_flag = "--test-labels";
-    options.expected = data.summary.columns;
+    options.expected = data.summary.plan;
     options.known_labels = samples_.names;
     const Samples<Scalar> test =
         read_and_tell<Scalar>(arguments.test.empty() ? arguments.data : arguments.test, options)

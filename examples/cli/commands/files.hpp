@@ -20,8 +20,6 @@ auto matrix_of(const Samples<Scalar>& samples) {
 template <class Scalar>
 Dataset<Scalar> read_and_tell(const std::string& file, const ReadOptions& options);
 
-Metadata metadata_of(const Columns& columns);
-
 /// Reads DATA as the model's training file was read.
 Dataset<double> read_for(const AnyClassifier<double>& model, const Arguments& arguments,
                          bool needs_labels);

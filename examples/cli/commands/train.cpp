@@ -89,7 +89,7 @@ void train_in(const Arguments& arguments) {
   check_output(arguments.output, arguments);
   const FileSummary summary =
       arguments.stream ? fit_from_stream(model, arguments) : fit_in_memory(model, arguments);
-  model.metadata() = metadata_of(summary.columns);
+  model.metadata() = stored_form(summary.plan);
   for (const std::string& adjustment : model.report().notes) note(adjustment);
   {
     const Uninterrupted guard;

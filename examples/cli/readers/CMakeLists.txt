@@ -1,6 +1,6 @@
 # Reads every data format of the discern program. It needs neither Eigen nor the library.
 add_library(discern_readers STATIC
-  byte_source.cpp cells.cpp label_list.cpp libsvm.cpp readers.cpp text_file.cpp
+  byte_source.cpp cells.cpp file_plan.cpp label_list.cpp libsvm.cpp readers.cpp text_file.cpp
   arrays/array.cpp arrays/mat.cpp arrays/npz.cpp arrays/single_array.cpp arrays/variables.cpp
   table/column_plan.cpp table/dialect.cpp table/heading.cpp table/records.cpp table/table.cpp)
 target_link_libraries(discern_readers

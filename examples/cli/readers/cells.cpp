@@ -10,10 +10,6 @@
 namespace discern::cli {
 namespace {
 
-bool starts_with(std::string_view text, std::string_view start) {
-  return text.substr(0, start.size()) == start;
-}
-
 /// `text` has no sign.
 std::optional<double> parse_magnitude(std::string_view text) {
   if (text.empty() || (text[0] != '.' && (text[0] < '0' || text[0] > '9'))) return std::nullopt;
@@ -25,6 +21,10 @@ std::optional<double> parse_magnitude(std::string_view text) {
 }
 
 }  // namespace
+
+bool starts_with(std::string_view text, std::string_view start) {
+  return text.substr(0, start.size()) == start;
+}
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
@@ -55,6 +55,19 @@ std::string joined(const std::vector<std::string>& items, std::string_view separ
   for (const std::string& item : items)
     text.append(&item == items.data() ? "" : separator).append(item);
   return text;
+}
+
+std::string short_list(const std::vector<std::string>& items, std::size_t most) {
+  if (items.size() <= most) return joined(items, ", ");
+  return joined({items.begin(), items.begin() + static_cast<std::ptrdiff_t>(most)}, ", ") +
+         " and " + std::to_string(items.size() - most) + " more";
+}
+
+std::optional<std::size_t> parse_count(std::string_view text) {
+  std::size_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return count;
 }
 
 bool is_missing(std::string_view cell) {

@@ -9,12 +9,20 @@
 
 namespace discern::cli {
 
+bool starts_with(std::string_view text, std::string_view start);
+
 std::string lower_case(std::string_view text);
 
 /// Without the spaces, tabs and no-break spaces at either end.
 std::string_view trimmed(std::string_view text);
 
 std::string joined(const std::vector<std::string>& items, std::string_view separator);
+
+/// The first few items with commas between, and then how many more there are.
+std::string short_list(const std::vector<std::string>& items, std::size_t most = 8);
+
+/// The whole number that the text spells in digits alone.
+std::optional<std::size_t> parse_count(std::string_view text);
 
 /// Whether the cell is empty, or one of the usual marks of a missing value, such as NA.
 bool is_missing(std::string_view cell);

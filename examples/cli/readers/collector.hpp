@@ -56,7 +56,7 @@ class Collector final : public RowSink {
     complete();
     if (is_stream()) take_(batch_);
 
-    summary.columns.width = batch_.width;
+    summary.plan.width = batch_.width;
     std::string sizes = concat(file.string(), ": ", rows_, " rows, ", batch_.width, " features");
     if (options_.needs_labels) sizes += concat(", ", names_.all().size(), " classes");
     if (outside_labels) remarks.insert(remarks.begin(), "labels from " + outside_labels->origin);

@@ -45,7 +45,7 @@ class LibsvmReader {
     first_index_ = options.zero_based || has_zero ? 0 : 1;
     if (options.expected && options.expected->first_index)
       first_index_ = *options.expected->first_index;
-    sink.summary.columns.first_index = first_index_;
+    sink.summary.plan.first_index = first_index_;
     if (options.labels_inside()) sink.remarks.emplace_back("labels from the start of each line");
     if (first_index_ == 0) sink.remarks.emplace_back("indices from 0");
   }

@@ -85,6 +85,22 @@ FileSummary read_batches(const std::filesystem::path& file, const ReadOptions& o
   return collect(file, options, take).summary;
 }
 
+template <class Scalar>
+void make_dense(Samples<Scalar>& samples) {
+  if (!samples.is_sparse()) return;
+  check_table_size(samples.rows, samples.width);
+  std::vector<Scalar> dense(samples.rows * samples.width);
+  for (std::size_t row = 0; row < samples.rows; ++row) {
+    for (int k = samples.row_starts[row]; k < samples.row_starts[row + 1]; ++k)
+      dense[row * samples.width + samples.columns[k]] = samples.values[k];
+  }
+  samples.values = std::move(dense);
+  samples.row_starts = std::vector<int>();
+  samples.columns = std::vector<int>();
+}
+
+template void make_dense(Samples<float>&);
+template void make_dense(Samples<double>&);
 template Dataset<float> read_dataset(const std::filesystem::path&, const ReadOptions&);
 template Dataset<double> read_dataset(const std::filesystem::path&, const ReadOptions&);
 template FileSummary read_batches(const std::filesystem::path&, const ReadOptions&,

@@ -183,7 +183,7 @@ void plan_by_name(const Table& table, const NameIndex& index, const ReadOptions&
 /// Without names, the columns are those of the training file, with or without its label and the
 /// columns that it dropped.
 void plan_by_place(const Table& table, const ReadOptions& options, ColumnPlan& plan) {
-  const Columns& model = *options.expected;
+  const FilePlan& model = *options.expected;
   const auto keep = [&](std::string_view letters) {
     std::string roles = model.roles.empty() ? std::string(model.width, 'f') : model.roles;
     if (roles.find('l') == std::string::npos) roles += 'l';

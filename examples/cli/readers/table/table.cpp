@@ -19,7 +19,7 @@ std::vector<std::string_view> feature_cells(const Table& table, const ColumnPlan
 
 void summarise(const Table& table, const ColumnPlan& plan, const ReadOptions& options,
                RowSink& sink) {
-  Columns& columns = sink.summary.columns;
+  FilePlan& columns = sink.summary.plan;
   columns.roles.assign(table.width, 'd');
   for (const std::size_t column : plan.features) {
     columns.roles[column] = 'f';

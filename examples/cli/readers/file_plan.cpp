@@ -1,0 +1,140 @@
+#include "readers/file_plan.hpp"
+
+#include <algorithm>
+
+#include "errors.hpp"
+#include "readers/cells.hpp"
+#include "readers/npy/elements.hpp"
+
+namespace discern::cli {
+namespace {
+
+// Each category has an entry of its own: this prefix, and the feature's place from 0.
+const std::string levels_prefix = "levels_";
+
+std::optional<std::size_t> stored_place(std::string_view text, std::size_t width) {
+  const std::optional<std::size_t> place = parse_count(text);
+  return place && *place < width ? place : std::nullopt;
+}
+
+std::string separator_name(char separator) {
+  const std::map<char, const char*> names = {
+      {',', "commas"}, {';', "semicolons"}, {'\t', "tabs"}, {'|', "pipes"}, {' ', "spaces"}};
+  return names.count(separator) > 0 ? names.at(separator) : cite({&separator, 1});
+}
+
+std::string dialect_text(const Dialect& dialect) {
+  std::string text = concat("separated by ", dialect.merges_separators ? "runs of " : "",
+                            separator_name(*dialect.separator));
+  if (dialect.quote == '\'') text += ", with single quotes";
+  if (dialect.decimal_mark == ',') text += ", with decimal commas";
+  if (dialect.groups_thousands)
+    text += dialect.decimal_mark == ',' ? ", thousands as in 1.000" : ", thousands as in 1,000";
+  if (!dialect.encoding.empty()) text += ", in " + cite(dialect.encoding);
+  return text;
+}
+
+}  // namespace
+
+std::vector<std::size_t> FilePlan::categories() const {
+  std::vector<std::size_t> features;
+  features.reserve(levels.size());
+  for (const auto& category : levels) features.push_back(category.first);
+  return features;
+}
+
+std::string FilePlan::feature_name(std::size_t feature) const {
+  if (!feature_names.empty()) return feature_names[feature];
+  if (roles.empty()) return concat("feature ", feature + first_index.value_or(1));
+  std::size_t column = roles.find('f');
+  for (; feature > 0; --feature) column = roles.find('f', column + 1);
+  return concat("column ", column + 1);
+}
+
+StoredPlan stored_form(const FilePlan& plan) {
+  StoredPlan stored;
+  const auto put = [&](const char* key, const std::string& text) {
+    if (!text.empty()) stored[key].push_back(text);
+  };
+  const auto put_flag = [&](const char* key, bool holds) { put(key, holds ? "yes" : ""); };
+  if (!plan.feature_names.empty()) stored["feature_names"] = plan.feature_names;
+  put("label_name", plan.label_name);
+  put("column_roles", plan.roles);
+  if (plan.first_index) put("first_index", std::to_string(*plan.first_index));
+  put_flag("first_index_is_assumed", plan.first_index_is_assumed);
+
+  const Dialect& dialect = plan.dialect;
+  put("encoding", dialect.encoding);
+  if (dialect.separator) put("separator", {*dialect.separator});
+  put_flag("merges_separators", dialect.merges_separators);
+  put_flag("single_quotes", dialect.quote == '\'');
+  if (dialect.decimal_mark) put("decimal_mark", {*dialect.decimal_mark});
+  put_flag("groups_thousands", dialect.groups_thousands);
+
+  for (const auto& [feature, levels] : plan.levels) stored[concat(levels_prefix, feature)] = levels;
+  for (const std::size_t feature : plan.words_are_gaps) put("words_are_gaps", concat(feature));
+  put_flag("has_gaps", plan.has_gaps);
+  for (const double mean : plan.means) put("feature_means", number_text(mean));
+  return stored;
+}
+
+FilePlan plan_from(const StoredPlan& stored, std::size_t width) {
+  const auto list = [&](const char* key) {
+    return stored.count(key) > 0 ? stored.at(key) : std::vector<std::string>();
+  };
+  const auto single = [&](const char* key) { return list(key).empty() ? "" : list(key)[0]; };
+  const auto mark = [&](const char* key, std::string_view allowed) {
+    const std::string text = single(key);
+    return text.size() == 1 && allowed.find(text[0]) != std::string_view::npos
+               ? std::optional(text[0])
+               : std::nullopt;
+  };
+  FilePlan plan;
+  plan.width = width;
+  if (list("feature_names").size() == width) plan.feature_names = list("feature_names");
+  plan.label_name = single("label_name");
+  const std::string roles = single("column_roles");
+  if (static_cast<std::size_t>(std::count(roles.begin(), roles.end(), 'f')) == width)
+    plan.roles = roles;
+  if (!single("first_index").empty()) plan.first_index = single("first_index") == "0" ? 0 : 1;
+  plan.first_index_is_assumed = single("first_index_is_assumed") == "yes";
+
+  plan.dialect = {single("encoding"),
+                  mark("separator", ",;\t| "),
+                  single("merges_separators") == "yes",
+                  single("single_quotes") == "yes" ? '\'' : '"',
+                  mark("decimal_mark", ".,"),
+                  single("groups_thousands") == "yes"};
+
+  for (const auto& [key, levels] : stored) {
+    if (!starts_with(key, levels_prefix)) continue;
+    if (const auto feature = stored_place(key.substr(levels_prefix.size()), width))
+      plan.levels[*feature] = levels;
+  }
+  for (const std::string& text : list("words_are_gaps")) {
+    if (const auto feature = stored_place(text, width)) plan.words_are_gaps.insert(*feature);
+  }
+  plan.has_gaps = single("has_gaps") == "yes";
+  for (const std::string& text : list("feature_means")) {
+    if (const std::optional<double> mean = parse_number(text)) plan.means.push_back(*mean);
+  }
+  if (plan.means.size() != width) plan.means.clear();
+  return plan;
+}
+
+std::vector<std::string> describe(const FilePlan& plan) {
+  std::vector<std::string> lines;
+  if (plan.dialect.separator) {
+    lines.push_back(concat("Table: ", dialect_text(plan.dialect), "; ",
+                           plan.feature_names.empty() ? "no header" : "a header"));
+  }
+  if (plan.first_index) lines.push_back(concat("LIBSVM: indices from ", *plan.first_index));
+  for (const auto& [feature, levels] : plan.levels) {
+    std::vector<std::string> cited(levels.size());
+    std::transform(levels.begin(), levels.end(), cited.begin(), cite);
+    lines.push_back(concat("Category ", cite(plan.feature_name(feature)), ": ", short_list(cited)));
+  }
+  return lines;
+}
+
+}  // namespace discern::cli

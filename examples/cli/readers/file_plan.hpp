@@ -1,0 +1,67 @@
+#pragma once
+
+// The plan of a data file: how it is read, and what each of its columns is. It is made once, from
+// the training file, and kept in the model. Later files are read by it and checked against it.
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace discern::cli {
+
+/// How the text of a table is written.
+struct Dialect {
+  std::string encoding;            ///< As iconv names it. Empty for UTF-8.
+  std::optional<char> separator;   ///< Not set for a file that is not a table.
+  bool merges_separators = false;  ///< A run of tabs is one separator.
+  char quote = '"';
+  std::optional<char> decimal_mark;  ///< Not set if no number had one.
+  bool groups_thousands = false;     ///< The other mark sets thousands apart.
+};
+
+struct FilePlan {
+  std::size_t width = 0;                   ///< The number of features. A category counts as one.
+  std::vector<std::string> feature_names;  ///< One for each feature, or none without a header.
+  std::string label_name;
+  std::string roles;  ///< A letter for each column of a table: f(eature), l(abel) or d(ropped).
+  std::optional<std::size_t> first_index;  ///< Of a LIBSVM file: 0 or 1.
+  bool first_index_is_assumed = false;     ///< It is 1 only because no index was 0.
+  Dialect dialect;
+
+  /// The levels of each feature that is a category. A sample holds its level's place in the list,
+  /// and the length of the list for a level that is not in it.
+  std::map<std::size_t, std::vector<std::string>> levels;
+  /// The features in which any word is a gap, because --numbers named them.
+  std::set<std::size_t> words_are_gaps;
+  bool has_gaps = false;  ///< Some value is NaN.
+  /// For a table whose model has no steps, the mean of each feature. The reader puts it into the
+  /// gaps of later files.
+  std::vector<double> means;
+
+  /// Whether a model of this file needs OneHot and Impute. If not, no sample that is read by this
+  /// plan holds NaN.
+  bool needs_steps() const { return has_gaps || !levels.empty(); }
+
+  /// The features that are categories, in ascending order.
+  std::vector<std::size_t> categories() const;
+
+  /// The feature's name in the header, or else "column 3" in a table and "feature 3" elsewhere.
+  std::string feature_name(std::size_t feature) const;
+};
+
+/// The type of a model's metadata.
+using StoredPlan = std::map<std::string, std::vector<std::string>>;
+
+StoredPlan stored_form(const FilePlan& plan);
+
+/// The plan of a model that takes `width` features. A model from a user's own program may lack any
+/// entry, or hold something else under its name; such an entry is passed over.
+FilePlan plan_from(const StoredPlan& stored, std::size_t width);
+
+/// The plan in a few lines, such as "Table: separated by semicolons, with decimal commas".
+std::vector<std::string> describe(const FilePlan& plan);
+
+}  // namespace discern::cli
