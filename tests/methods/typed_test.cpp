@@ -41,7 +41,8 @@ TEST_CASE("LCTL's parts make its scores, and its head fits as closely as ridge",
                  scores) < 1e-8);
   const double residual = (fitted(Ridge<>(), data).decision_function(data.X) - H).norm();
   CHECK((scores - H).norm() == Approx(residual).epsilon(0.01));
-  CHECK((model.mu() > 0 && model.eta2() > 0));
+  CHECK(model.mu() > 0);
+  CHECK(model.eta2() > 0);
 }
 
 TEST_CASE("DLSR solves its problem", "[methods]") {
@@ -120,7 +121,8 @@ TEMPLATE_TEST_CASE("The learners without labels give sparse codes at any scale",
   scaled.fit(scale * X);
   const Matrix<TestType> codes = transform.transform(X);
   CHECK(error_of(scaled.transform(scale * X), codes) < 10 * allowed<TestType>);
-  CHECK(((codes.array() == 0).count() > 100 && (codes.array() != 0).count() > 100));
+  CHECK((codes.array() == 0).count() > 100);
+  CHECK((codes.array() != 0).count() > 100);
 
   DictionaryLearning<TestType> dictionary;
   const FitReport report = dictionary.fit(scale * X);

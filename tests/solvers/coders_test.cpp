@@ -81,7 +81,8 @@ TEST_CASE("ISTA reports its iterations, and gains from momentum and a warm start
   const MatrixXd D = gaussian(20, 30, 1), Y = gaussian(20, 200, 2);
   const auto fast = lasso_ista(D, Y, 0.5);
   const auto slow = lasso_ista(D, Y, 0.5, {false, 100'000});
-  CHECK((fast.converged && slow.converged));
+  CHECK(fast.converged);
+  CHECK(slow.converged);
   CHECK(fast.iterations < slow.iterations);
   CHECK(error_of(fast.codes, slow.codes) < 1e-3);
   CHECK(lasso_ista(D, Y, 0.5, {}, lasso_homotopy(D, Y, 0.5)).iterations == 0);
