@@ -1,4 +1,4 @@
-// Training from sums, for data that arrives in batches.
+// Training from sums, for data that arrives in batches, and dropping a class again.
 
 #include <discern/accumulator.hpp>
 #include <discern/baselines/ridge.hpp>
@@ -18,4 +18,10 @@ int main() {
   model.fit(sums);
   std::cout << "lambda " << model.lambda() << ", accuracy "
             << model.score(digits.X_test, digits.y_test) << '\n';
+
+  auto enrolled = discern::Accumulator<int>::with_removable_classes();
+  enrolled.add(digits.X, digits.y);
+  enrolled.remove_class(7);
+  model.fit(enrolled);
+  std::cout << model.classes().size() << " classes are left\n";
 }

@@ -123,7 +123,7 @@ struct Sums {
 /// A stream's sums: of all its samples, and of each fold for cross-validation.
 struct FoldedSums {
   Sums total;
-  const std::vector<Sums>& folds;
+  std::vector<Sums> folds;
 };
 
 }  // namespace discern::detail
