@@ -241,17 +241,8 @@ TEST_CASE("Accumulator files of format version 1 open", "[accumulator]") {
   check_same_ridge(model, fitted(model, data), data.X);
 }
 
-// The sanitizers end the program when memory runs out.
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define DISCERN_SANITIZED
-#endif
-#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define DISCERN_SANITIZED
-#endif
-
-#if defined(__linux__) && !defined(DISCERN_SANITIZED)
-TEST_CASE("A batch that runs out of memory leaves the sums as they were", "[accumulator]") {
+#ifdef __linux__
+TEST_CASE("A batch that runs out of memory leaves the sums as they were", "[accumulator][capped]") {
   const Labelled data = clouds(80, 2500, 4);  // Each fold takes 50 MB.
   const ThreadLimit one_thread(1);
   Accumulator<> sums;
