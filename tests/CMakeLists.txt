@@ -28,6 +28,7 @@ discern_test(solver_tests LINK discern_numerics FOLDERS linalg solvers dictionar
 discern_test(contract_tests LINK discern_numerics FOLDERS methods accuracy)
 discern_test(model_tests LINK discern_numerics FOLDERS model features evaluation)
 discern_test(allocation_test LINK discern_speed SOURCES model/allocation_test.cpp)
+add_subdirectory(release)
 
 if(TARGET discern_demo)
   foreach(name demo quickstart sparse_coding string_labels own_memory kernel probabilities batches tuning)

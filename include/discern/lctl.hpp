@@ -14,8 +14,8 @@
 #include "discern/methods/declarations.hpp"
 #include "discern/methods/transform_method.hpp"
 #include "discern/model/estimator.hpp"
+#include "discern/samples/streamed_design.hpp"
 #include "discern/solvers/matched_head.hpp"
-#include "discern/solvers/penalty/automatic_penalty.hpp"
 #include "discern/solvers/transform_problem.hpp"
 
 namespace discern {
@@ -41,6 +41,7 @@ struct LCTLOptions {
   std::uint64_t seed = 0;
   ClassWeight class_weight = ClassWeight::none;
   Rule rule = Rule::argmax;
+  PenaltyForm penalty = PenaltyForm::automatic;  ///< How the features share the penalty.
 
   /// The authors' settings. They expect samples of unit length.
   static LCTLOptions paper() {
@@ -84,6 +85,15 @@ class LCTL : public detail::Estimator<LCTL<Scalar, Label>, detail::LCTLMethod<Sc
   /// transform(X) gives Tx for each row, as samples x atoms. These values are not sparse.
   using Base::transform;
 
+  /// The outputs of `transform`, each moved towards zero by lambda / 2, and zero if it is smaller.
+  /// That is the code of a sample whose label is not known. It is sparse only with a lambda far
+  /// above the default; `RectifiedLCTL` has codes that are.
+  template <typename Derived>
+  Matrix<Scalar> codes(const Eigen::EigenBase<Derived>& X) const {
+    const Matrix<Scalar> outputs = transform(X.derived());
+    return detail::soft_threshold(outputs, static_cast<Scalar>(this->learned().code_threshold));
+  }
+
   /// save(path) writes the model to a file, and LCTL::load(path) reads it.
   using Base::load;
   using Base::save;
@@ -117,6 +127,7 @@ inline void list_fields(LCTLOptions& options, FieldList& fields) {
   fields.stopping(options.max_iterations, options.tolerance,
                   "on the change of the training scores");
   fields.seed(options.seed);
+  list_penalty_form(options.penalty, fields);
   fields.class_weight(options.class_weight);
   fields.rule(options.rule);
 }
@@ -129,53 +140,62 @@ struct LCTLMethod : TransformMethod<Scalar> {
   static constexpr const char* name = "lctl";
   static constexpr bool fits_sums = true;
 
+  /// The ridge coder is linear, so with it every step needs only sums over the samples.
   static Capabilities capabilities(const Options& options) {
     Capabilities can = LinearMethod<Scalar>::capabilities(options);
-    can.sums = options.coder == TransformCoder::ridge;
+    can.sums = can.stream = options.coder == TransformCoder::ridge;
     return can;
+  }
+
+  double code_threshold = 0;
+
+  void read(const Section& in, const Options& options, Index classes) {
+    TransformMethod<Scalar>::read(in, options, classes);
+    code_threshold = options.lambda / 2;
   }
 
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress);
   FitReport fit_sums(const SumsSource& source, const Options& options,
                      const ProgressCallback& progress);
+  FitReport fit_stream(const BatchSource<Scalar>& source, const Options& options,
+                       const ProgressCallback& progress);
 
  private:
-  FitReport learn(Design<Scalar> design, const std::vector<Sums>* folds, const Options& options,
-                  const ProgressCallback& progress);
+  FitReport learn(Design<Scalar>& design, const Options& options, const ProgressCallback& progress);
   static auto first_codes(const TransformProblem<Scalar>& problem, const Design<Scalar>& design,
                           Index k, const Options& options) ->
       typename TransformProblem<Scalar>::Codes;
 };
 
 template <typename Scalar>
-FitReport LCTLMethod<Scalar>::learn(Design<Scalar> design, const std::vector<Sums>* folds,
-                                    const Options& options, const ProgressCallback& progress) {
-  if (options.normalize) design.normalize();
+FitReport LCTLMethod<Scalar>::learn(Design<Scalar>& design, const Options& options,
+                                    const ProgressCallback& progress) {
   const Index given_atoms = options.initial_transform.rows() / design.class_count();
   const Index k = transform_atoms_per_class(options.atoms_per_class, given_atoms, design);
-  const FactoredRidge<Scalar> ridge(design,
-                                    options.mu ? *options.mu : automatic_penalty(design, folds));
+  const ChosenPenalty mu = choose_mu(design, {options.mu, options.penalty}, options.normalize);
+  const FactoredRidge<Scalar> ridge(design, mu.value);
   const TransformProblem<Scalar> problem(
       ridge, {options.lambda, options.coder, options.alpha * as_double(k), options.eta1});
-  MatchedHead<Scalar> W(problem, ridge, options.eta2);
+  MatchedHead<Scalar> head_fit(problem, ridge, options.eta2);
 
+  typename TransformProblem<Scalar>::Transform T;
   auto Z = first_codes(problem, design, k, options);
   Matrix<Scalar> A = problem.update_label_map(Z);
-  typename TransformProblem<Scalar>::Transform T;
   Iterations iterations(options.max_iterations, progress);
+  bool settled = false;
   do {
     T = problem.update_transform(Z);  // eq. 8
     Z = problem.update_codes(T, A);   // eq. 11
     A = problem.update_label_map(Z);  // eq. 13
-  } while (iterations.go_on(problem.objective(T, Z, A),
-                            options.tolerance > 0 && W.refit(T) < options.tolerance));
-  if (options.tolerance == 0) W.refit(T);  // eq. 15
+    settled = head_fit.scores_moved_less_than(options.tolerance, T);
+  } while (iterations.go_on(problem.objective(T, Z, A), settled));
+  const Matrix<Scalar> W = head_fit.solve(T);  // eq. 15
 
-  this->keep(design, problem.expand(T), W.weights());
-  FitReport report = iterations.report();
-  report.chosen = {
-      {"atoms_per_class", as_double(k)}, {"mu", ridge.penalty()}, {"eta2", W.penalty()}};
+  this->keep(design, problem.expand(T), W);
+  code_threshold = options.lambda / 2;
+  FitReport report = with_choices(problem.with_warnings(iterations.report(), Z), mu.choices);
+  report.chosen.insert({{"atoms_per_class", as_double(k)}, {"eta2", head_fit.penalty()}});
   return report;
 }
 
@@ -201,7 +221,8 @@ auto LCTLMethod<Scalar>::first_codes(const TransformProblem<Scalar>& problem,
 template <typename Scalar>
 FitReport LCTLMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
                                   const ProgressCallback& progress) {
-  return learn(Design<Scalar>(data, options.normalize), nullptr, options, progress);
+  DenseDesign<Scalar> design(data, options.normalize);
+  return learn(design, options, progress);
 }
 
 template <typename Scalar>
@@ -209,7 +230,15 @@ FitReport LCTLMethod<Scalar>::fit_sums(const SumsSource& source, const Options& 
                                        const ProgressCallback& progress) {
   if (options.coder != TransformCoder::ridge) reject_sums("lctl with an l1 coder");
   const FoldedSums sums = source(options.class_weight);
-  return learn(Design<Scalar>(sums.total, options.normalize), &sums.folds, options, progress);
+  SummedDesign<Scalar> design(sums.total, options.normalize, &sums.folds);
+  return learn(design, options, progress);
+}
+
+template <typename Scalar>
+FitReport LCTLMethod<Scalar>::fit_stream(const BatchSource<Scalar>& source, const Options& options,
+                                         const ProgressCallback& progress) {
+  StreamedDesign<Scalar> design(source, options.normalize);
+  return learn(design, options, progress);
 }
 
 DISCERN_COMPILE_METHOD_ONCE(LCTLMethod);

@@ -1,10 +1,21 @@
 #pragma once
 
+// Discriminative least squares regression with within-class scatter (Ma and Zhou), reconstructed
+// from that paper's abstract and appendix. With one sample a column of X, labels Y of +1 and -1,
+// and T_j the targets of class j:
+//
+//     minimise over W, b, T, E >= 0   1/2 |WX + b - T|^2 + alpha/2 |T - (Y + Y.E)|^2
+//                                     + beta/2 sum_j |T_j - mean(T_j)|^2 + lambda/2 |W|^2
+//
+// The slack E lets a target be dragged beyond its label at no cost, and the scatter term keeps each
+// class's targets together.
+
 #include <optional>
 
+#include "discern/methods/declarations.hpp"
 #include "discern/model/estimator.hpp"
+#include "discern/samples/streamed_design.hpp"
 #include "discern/solvers/dragging.hpp"
-#include "discern/solvers/penalty/automatic_penalty.hpp"
 
 namespace discern {
 
@@ -15,9 +26,10 @@ struct WCSDLSROptions {
   bool intercept = true;
   DraggingSolver solver = DraggingSolver::accelerated;
   int max_iterations = 1000;
-  double tolerance = 1e-4;  ///< On the size of a step, relative to the targets.
+  double tolerance = 1e-4;  ///< On the size of a step, relative to the solution.
   ClassWeight class_weight = ClassWeight::none;
   Rule rule = Rule::argmax;
+  PenaltyForm penalty = PenaltyForm::automatic;  ///< How the features share the penalty.
 
   /// The paper's algorithm. Its constants are not known to us, so they are the defaults.
   static WCSDLSROptions paper() {
@@ -26,6 +38,45 @@ struct WCSDLSROptions {
     options.solver = DraggingSolver::alm;
     return options;
   }
+};
+
+/// The WCSDLSR classifier. X is dense or sparse with one sample a row, and y has a label for each.
+///
+///     WCSDLSR<double> model;
+///     model.fit(X, y);
+///     std::vector<int> labels = model.predict(X_new);
+///     model.save("faces.model");
+///
+/// `Scalar` is float or double, and `Label` an integer type or std::string. The calls that all
+/// classifiers share are explained in model/classifier.hpp and model/predictor.hpp.
+template <typename Scalar = double, typename Label = int>
+class WCSDLSR
+    : public detail::Estimator<WCSDLSR<Scalar, Label>, detail::WCSDLSRMethod<Scalar>, Label> {
+  using Base = typename WCSDLSR::Estimator;
+
+ public:
+  /// WCSDLSR() has the default options, and WCSDLSR(options) takes a `WCSDLSROptions`.
+  using Base::Base;
+
+  /// fit(X, y) learns W and b, and returns a `FitReport`. So does fit(stream), for more samples
+  /// than fit in memory. Bad data throws `InvalidInput`.
+  using Base::fit;
+
+  /// predict(X) gives a label for each row. Before `fit`, it and all below throw `NotFitted`.
+  using Base::predict;
+
+  /// decision_function(X) gives the scores Wx + b, as samples x classes.
+  using Base::decision_function;
+
+  /// linear_model() has W, classes x features, as its weights(), and b as its intercept().
+  using Base::linear_model;
+
+  /// save(path) writes the model to a file, and WCSDLSR::load(path) reads it.
+  using Base::load;
+  using Base::save;
+
+  /// The ridge penalty that the fit used, whether it was given or chosen.
+  double lambda() const { return this->chosen("lambda"); }
 };
 
 namespace detail {
@@ -38,6 +89,7 @@ inline void list_fields(WCSDLSROptions& options, FieldList& fields) {
   fields.flag("intercept", options.intercept, "fit an intercept");
   fields.choice("solver", options.solver, {"accelerated", "alm"}, "both reach the same weights");
   fields.stopping(options.max_iterations, options.tolerance, "on the size of a step");
+  list_penalty_form(options.penalty, fields);
   fields.class_weight(options.class_weight);
   fields.rule(options.rule);
 }
@@ -47,47 +99,48 @@ struct WCSDLSRMethod : LinearMethod<Scalar> {
   using Options = WCSDLSROptions;
   static constexpr const char* name = "wcsdlsr";
 
+  static Capabilities capabilities(const Options& options) {
+    Capabilities can = LinearMethod<Scalar>::capabilities(options);
+    can.sparse = can.stream = options.solver != DraggingSolver::alm;
+    return can;
+  }
+
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress);
+  FitReport fit_stream(const BatchSource<Scalar>& source, const Options& options,
+                       const ProgressCallback& progress);
+
+ private:
+  /// The paper's steps are in solvers/dragging/alm.hpp, and the faster solvers are beside them.
+  template <typename AnyDesign>
+  FitReport learn(AnyDesign& design, const Options& options, const ProgressCallback& progress) {
+    const DraggingOptions problem{options.alpha,     options.beta,   {},
+                                  options.intercept, options.solver, options.max_iterations,
+                                  options.tolerance};
+    const PenaltyRequest lambda = dragging_penalty(options.lambda, options.penalty);
+    DraggingResult<Scalar> result = TunedDragging<Scalar>::fit(design, problem, lambda, progress);
+    this->linear = std::move(result.map);
+    this->spreads = design.spreads;
+    return result.report;
+  }
 };
 
 template <typename Scalar>
 FitReport WCSDLSRMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
                                      const ProgressCallback& progress) {
-  const Design<Scalar> design(data, options.intercept);
-  const double lambda = options.lambda ? *options.lambda : dragging_penalty(design);
-  DraggingResult<Scalar> result =
-      Dragging<Scalar>(design, {options.alpha, options.beta, lambda, options.intercept,
-                                options.solver, options.max_iterations, options.tolerance})
-          .solve(progress);
-  this->linear = std::move(result.map);
-  result.report.chosen["lambda"] = lambda;
-  return result.report;
+  return with_design(data, options.intercept,
+                     [&](auto& design) { return learn(design, options, progress); });
+}
+
+template <typename Scalar>
+FitReport WCSDLSRMethod<Scalar>::fit_stream(const BatchSource<Scalar>& source,
+                                            const Options& options,
+                                            const ProgressCallback& progress) {
+  StreamedDesign<Scalar> design(source, options.intercept);
+  return learn(design, options, progress);
 }
 
 DISCERN_COMPILE_METHOD_ONCE(WCSDLSRMethod);
 
 }  // namespace detail
-
-/// Discriminative least squares regression with within-class scatter (Ma and Zhou), reconstructed
-/// from that paper's abstract and appendix. With labels Y of +1 and -1, and T_j the targets of
-/// class j:
-///
-///     minimise over W, b, T, E >= 0   1/2 |WX + b - T|^2 + alpha/2 |T - (Y + Y.E)|^2
-///                                     + beta/2 sum_j |T_j - mean(T_j)|^2 + lambda/2 |W|^2
-///
-/// The scores, and `transform`, are Wx + b. `linear_model()` gives W and b.
-///
-///     WCSDLSR<double> model;
-///     model.fit(X, y);
-///     std::vector<int> labels = model.predict(X_new);
-template <typename Scalar = double, typename Label = int>
-class WCSDLSR
-    : public detail::Estimator<WCSDLSR<Scalar, Label>, detail::WCSDLSRMethod<Scalar>, Label> {
- public:
-  using WCSDLSR::Estimator::Estimator;
-
-  double lambda() const { return this->chosen("lambda"); }
-};
-
 }  // namespace discern

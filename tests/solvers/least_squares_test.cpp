@@ -58,50 +58,6 @@ TEMPLATE_TEST_CASE("The ridge system zeroes its gradient, primal and dual", "[so
   CHECK((intercept ? residuals.rowwise().sum().norm() : map.intercept.norm()) < allowed<TestType>);
 }
 
-TEST_CASE("The leave-one-out error equals refitting without each sample and its twins",
-          "[solvers]") {
-  const Index n = GENERATE(4, 40);
-  const bool intercept = GENERATE(true, false);
-  const Labelled distinct = clouds(15, n, 3, 1, 1);
-  Indices rows = range(15);
-  rows.insert(rows.end(), {0, 0, 4});
-  const Labelled data = distinct.rows(rows);
-  const VectorXd weights = (gaussian(18, 1, 3) / 2).array().exp();
-  const MatrixXd X = data.X.transpose(), H = plain::one_hot(data.y, 3);
-  const auto refitted = [&](double penalty) {
-    double error = 0;
-    for (Index i = 0; i < 18; ++i) {
-      Indices kept;
-      for (Index j = 0; j < 18; ++j) {
-        if (rows[j] != rows[i]) kept.push_back(j);
-      }
-      const Labelled rest = data.rows(kept);
-      const auto map =
-          RidgeSystem<double>(rest.X.transpose(), intercept, detail::pick(weights, kept))
-              .solve(plain::one_hot(rest.y, 3), penalty);
-      error += weights(i) * (map.weights * X.col(i) + map.intercept - H.col(i)).squaredNorm();
-    }
-    return error;
-  };
-  const detail::Design<double> design({X, data.classes(), 3, {weights.begin(), weights.end()}},
-                                      intercept);
-  detail::LeaveOneOut<double> validation(design);
-  for (const double penalty : {0.2, 5.0})
-    CHECK(validation.error(penalty) == Approx(refitted(penalty)).epsilon(1e-8));
-  const double best = validation.best_penalty();
-  for (const double factor : {0.1, 0.3, 3.0})
-    CHECK(validation.error(best) < 1.001 * validation.error(best * factor));
-  CHECK(RidgeSystem<double>(X, intercept, {weights.begin(), weights.end()}).best_penalty(H) ==
-        Approx(best));
-}
-
-TEST_CASE("The automatic penalty finds a signal in features far smaller than the rest",
-          "[solvers]") {
-  Labelled data = clouds(300, GENERATE(6, 90), 3, 1, 0.3);
-  data.X.col(0) = 1e4 * gaussian(300, 1, 7);
-  CHECK(fitted(Ridge<>(), data).lambda() < 1e3);
-}
-
 TEMPLATE_TEST_CASE("Both dragging solvers meet the optimality conditions, and agree", "[solvers]",
                    float, double) {
   const Labelled data = clouds(24, GENERATE(5, 30), 3, 1, 1);

@@ -2,9 +2,10 @@
 
 #include <optional>
 
+#include "discern/methods/declarations.hpp"
 #include "discern/model/estimator.hpp"
+#include "discern/samples/streamed_design.hpp"
 #include "discern/solvers/dragging.hpp"
-#include "discern/solvers/penalty/automatic_penalty.hpp"
 
 namespace discern {
 
@@ -14,50 +15,8 @@ struct DLSROptions {
   double tolerance = 1e-4;  ///< On the size of a step, relative to the targets.
   ClassWeight class_weight = ClassWeight::none;
   Rule rule = Rule::argmax;
+  PenaltyForm penalty = PenaltyForm::automatic;  ///< How the features share the penalty.
 };
-
-namespace detail {
-
-template <>
-inline void list_fields(DLSROptions& options, FieldList& fields) {
-  fields.number("lambda", options.lambda, Range::positive, "ridge penalty");
-  fields.stopping(options.max_iterations, options.tolerance, "on the size of a step");
-  fields.class_weight(options.class_weight);
-  fields.rule(options.rule);
-}
-
-template <typename Scalar>
-struct DLSRMethod : LinearMethod<Scalar> {
-  using Options = DLSROptions;
-  static constexpr const char* name = "dlsr";
-
-  FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
-                const ProgressCallback& progress);
-};
-
-/// This is WCSDLSR with no scatter and an infinite alpha, on targets of 0 and 1 for -1 and 1.
-template <typename Scalar>
-FitReport DLSRMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
-                                  const ProgressCallback& progress) {
-  const Design<Scalar> design(data, true);
-  const double lambda = options.lambda ? *options.lambda : 2 * dragging_penalty(design);
-  const auto halved = [&](Progress step) {
-    step.objective /= 2;
-    return !progress || progress(step);
-  };
-  DraggingResult<Scalar> result =
-      Dragging<Scalar>(design, {infinity, 0, lambda, true, DraggingSolver::accelerated,
-                                options.max_iterations, options.tolerance})
-          .solve(halved);
-  this->linear = {result.map.weights / 2, (result.map.intercept.array() + 1) / 2};
-  for (double& objective : result.report.objective) objective /= 2;
-  result.report.chosen["lambda"] = lambda;
-  return result.report;
-}
-
-DISCERN_COMPILE_METHOD_ONCE(DLSRMethod);
-
-}  // namespace detail
 
 /// Discriminative least squares regression (Xiang et al., 2012). The one-hot labels H may be
 /// dragged apart, along B = 2H - 1:
@@ -68,7 +27,72 @@ class DLSR : public detail::Estimator<DLSR<Scalar, Label>, detail::DLSRMethod<Sc
  public:
   using DLSR::Estimator::Estimator;
 
+  /// The ridge penalty that the fit used, whether it was given or chosen.
   double lambda() const { return this->chosen("lambda"); }
 };
 
+namespace detail {
+
+template <>
+inline void list_fields(DLSROptions& options, FieldList& fields) {
+  fields.number("lambda", options.lambda, Range::positive, "ridge penalty");
+  fields.stopping(options.max_iterations, options.tolerance, "on the size of a step");
+  list_penalty_form(options.penalty, fields);
+  fields.class_weight(options.class_weight);
+  fields.rule(options.rule);
+}
+
+template <typename Scalar>
+struct DLSRMethod : LinearMethod<Scalar> {
+  using Options = DLSROptions;
+  static constexpr const char* name = "dlsr";
+
+  static Capabilities capabilities(const Options& options) {
+    Capabilities can = LinearMethod<Scalar>::capabilities(options);
+    can.sparse = can.stream = true;
+    return can;
+  }
+
+  FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
+                const ProgressCallback& progress);
+  FitReport fit_stream(const BatchSource<Scalar>& source, const Options& options,
+                       const ProgressCallback& progress);
+
+ private:
+  /// This is WCSDLSR with no scatter and an infinite alpha, on targets of 0 and 1 for -1 and 1.
+  template <typename AnyDesign>
+  FitReport learn(AnyDesign& design, const Options& options, const ProgressCallback& progress) {
+    const DraggingOptions problem{
+        infinity,         0, {}, true, DraggingSolver::accelerated, options.max_iterations,
+        options.tolerance};
+    PenaltyRequest lambda = dragging_penalty(options.lambda, options.penalty);
+    lambda.factor *= 2;
+    const auto halved = [&](Progress step) {
+      step.objective /= 2;
+      return !progress || progress(step);
+    };
+    DraggingResult<Scalar> result = TunedDragging<Scalar>::fit(design, problem, lambda, halved);
+    this->linear = {result.map.weights / 2, (result.map.intercept.array() + 1) / 2};
+    this->spreads = design.spreads;
+    for (double& objective : result.report.objective) objective /= 2;
+    return result.report;
+  }
+};
+
+template <typename Scalar>
+FitReport DLSRMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
+                                  const ProgressCallback& progress) {
+  return with_design(data, true, [&](auto& design) { return learn(design, options, progress); });
+}
+
+template <typename Scalar>
+FitReport DLSRMethod<Scalar>::fit_stream(const BatchSource<Scalar>& source, const Options& options,
+                                         const ProgressCallback& progress) {
+  StreamedDesign<Scalar> design(source, true);
+  return learn(design, options, progress);
+}
+
+DISCERN_COMPILE_METHOD_ONCE(DLSRMethod);
+
+}  // namespace detail
 }  // namespace discern

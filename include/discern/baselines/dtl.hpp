@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "discern/methods/declarations.hpp"
 #include "discern/methods/transform_method.hpp"
 #include "discern/model/estimator.hpp"
-#include "discern/solvers/penalty/automatic_penalty.hpp"
 #include "discern/solvers/transform_problem.hpp"
 
 namespace discern {
@@ -22,56 +22,8 @@ struct DTLOptions {
   std::uint64_t seed = 0;
   ClassWeight class_weight = ClassWeight::none;
   Rule rule = Rule::argmax;
+  PenaltyForm penalty = PenaltyForm::automatic;  ///< How the features share the penalty.
 };
-
-namespace detail {
-
-template <>
-inline void list_fields(DTLOptions& options, FieldList& fields) {
-  fields.number("atoms_per_class", options.atoms_per_class, Range::positive,
-                "rows of T for each class");
-  fields.number("mu", options.mu, Range::positive, "weight of |T|^2 - log det T");
-  fields.number("lambda", options.lambda, Range::non_negative, "weight of the codes' penalty");
-  fields.number("beta", options.beta, Range::positive, "weight of the classification error");
-  fields.number("eta", options.eta, Range::positive, "ridge penalty of W");
-  list_coder(options.coder, fields);
-  fields.stopping(options.max_iterations, options.tolerance, "on the change of the objective");
-  fields.seed(options.seed);
-  fields.class_weight(options.class_weight);
-  fields.rule(options.rule);
-}
-
-template <typename Scalar>
-struct DTLMethod : TransformMethod<Scalar> {
-  using Options = DTLOptions;
-  static constexpr const char* name = "dtl";
-
-  FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
-                const ProgressCallback& progress);
-};
-
-template <typename Scalar>
-FitReport DTLMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
-                                 const ProgressCallback& progress) {
-  Design<Scalar> design(data, true);
-  design.normalize();
-  const Index k = transform_atoms_per_class(options.atoms_per_class, 0, design);
-  const FactoredRidge<Scalar> ridge(design, options.mu ? *options.mu : automatic_penalty(design));
-  const TransformProblem<Scalar> problem(
-      ridge, {options.lambda, options.coder, options.beta, options.eta});
-
-  Iterations iterations(options.max_iterations, progress);
-  const auto [T, W] = problem.minimise(problem.start_near_labels(k, Scalar(0.1), options.seed),
-                                       options.tolerance, iterations);
-  this->keep(design, T, W);
-  FitReport report = iterations.report();
-  report.chosen = {{"atoms_per_class", as_double(k)}, {"mu", ridge.penalty()}};
-  return report;
-}
-
-DISCERN_COMPILE_METHOD_ONCE(DTLMethod);
-
-}  // namespace detail
 
 /// Discriminative transform learning (Maggu et al., 2019), on centred and scaled samples:
 ///
@@ -91,4 +43,52 @@ class DTL : public detail::Estimator<DTL<Scalar, Label>, detail::DTLMethod<Scala
   const Matrix<Scalar>& head() const { return this->learned().head; }
 };
 
+namespace detail {
+
+template <>
+inline void list_fields(DTLOptions& options, FieldList& fields) {
+  fields.number("atoms_per_class", options.atoms_per_class, Range::positive,
+                "rows of T for each class");
+  fields.number("mu", options.mu, Range::positive, "weight of |T|^2 - log det T");
+  fields.number("lambda", options.lambda, Range::non_negative, "weight of the codes' penalty");
+  fields.number("beta", options.beta, Range::positive, "weight of the classification error");
+  fields.number("eta", options.eta, Range::positive, "ridge penalty of W");
+  list_coder(options.coder, fields);
+  fields.stopping(options.max_iterations, options.tolerance, "on the change of the objective");
+  fields.seed(options.seed);
+  list_penalty_form(options.penalty, fields);
+  fields.class_weight(options.class_weight);
+  fields.rule(options.rule);
+}
+
+template <typename Scalar>
+struct DTLMethod : TransformMethod<Scalar> {
+  using Options = DTLOptions;
+  static constexpr const char* name = "dtl";
+
+  FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
+                const ProgressCallback& progress);
+};
+
+template <typename Scalar>
+FitReport DTLMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
+                                 const ProgressCallback& progress) {
+  DenseDesign<Scalar> design(data, true);
+  const Index k = transform_atoms_per_class(options.atoms_per_class, 0, design);
+  const ChosenPenalty mu = choose_mu(design, {options.mu, options.penalty}, true);
+  const FactoredRidge<Scalar> ridge(design, mu.value);
+  const TransformProblem<Scalar> problem(
+      ridge, {options.lambda, options.coder, options.beta, options.eta});
+
+  auto [T, W, report] =
+      problem.minimise(problem.start_near_labels(k, Scalar(0.1), options.seed), options.tolerance,
+                       Iterations(options.max_iterations, progress));
+  this->keep(design, T, W);
+  report.chosen["atoms_per_class"] = as_double(k);
+  return with_choices(report, mu.choices);
+}
+
+DISCERN_COMPILE_METHOD_ONCE(DTLMethod);
+
+}  // namespace detail
 }  // namespace discern

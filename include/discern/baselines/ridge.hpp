@@ -2,9 +2,10 @@
 
 #include <optional>
 
+#include "discern/methods/declarations.hpp"
 #include "discern/model/estimator.hpp"
-#include "discern/solvers/penalty/automatic_penalty.hpp"
-#include "discern/solvers/ridge_system.hpp"
+#include "discern/samples/streamed_design.hpp"
+#include "discern/solvers/dragging.hpp"
 
 namespace discern {
 
@@ -13,6 +14,21 @@ struct RidgeOptions {
   bool intercept = true;
   ClassWeight class_weight = ClassWeight::none;
   Rule rule = Rule::argmax;
+  PenaltyForm penalty = PenaltyForm::automatic;  ///< How the features share the penalty.
+  int max_iterations = 1000;  ///< Only for sparse samples, which have no closed form.
+  double tolerance = 1e-6;    ///< Likewise.
+};
+
+/// Ridge regression onto the one-hot labels H: the yardstick for every other method.
+///
+///     minimise over W, b   |WX + b - H|^2 + lambda |W|^2
+template <typename Scalar = double, typename Label = int>
+class Ridge : public detail::Estimator<Ridge<Scalar, Label>, detail::RidgeMethod<Scalar>, Label> {
+ public:
+  using Ridge::Estimator::Estimator;
+
+  /// The ridge penalty that the fit used, whether it was given or chosen.
+  double lambda() const { return this->chosen("lambda"); }
 };
 
 namespace detail {
@@ -21,6 +37,8 @@ template <>
 inline void list_fields(RidgeOptions& options, FieldList& fields) {
   fields.number("lambda", options.lambda, Range::positive, "ridge penalty");
   fields.flag("intercept", options.intercept, "fit an intercept");
+  fields.stopping(options.max_iterations, options.tolerance, "for sparse samples only");
+  list_penalty_form(options.penalty, fields);
   fields.class_weight(options.class_weight);
   fields.rule(options.rule);
 }
@@ -33,57 +51,77 @@ struct RidgeMethod : LinearMethod<Scalar> {
 
   static Capabilities capabilities(const Options& options) {
     Capabilities can = LinearMethod<Scalar>::capabilities(options);
-    can.sums = true;
+    can.sums = can.stream = can.sparse = true;
     return can;
   }
 
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress);
+  FitReport fit_stream(const BatchSource<Scalar>& source, const Options& options,
+                       const ProgressCallback& progress);
   FitReport fit_sums(const SumsSource& source, const Options& options,
                      const ProgressCallback& progress);
 
  private:
-  FitReport learn(const Design<Scalar>& design, const std::vector<Sums>* folds,
-                  const Options& options, const ProgressCallback& progress);
+  FitReport learn(Design<Scalar>& design, const Options& options, const ProgressCallback& progress);
+  FitReport learn(SparseDesign<Scalar>& design, const Options& options,
+                  const ProgressCallback& progress);
 };
 
 template <typename Scalar>
-FitReport RidgeMethod<Scalar>::learn(const Design<Scalar>& design, const std::vector<Sums>* folds,
-                                     const Options& options, const ProgressCallback& progress) {
-  const double lambda = options.lambda ? *options.lambda : automatic_penalty(design, folds);
+FitReport RidgeMethod<Scalar>::learn(Design<Scalar>& design, const Options& options,
+                                     const ProgressCallback& progress) {
+  const ChosenPenalty lambda =
+      AutomaticPenalty<Scalar>::choose(design, {options.lambda, options.penalty});
   double objective = 0;
-  this->linear = FactoredRidge<Scalar>(design, lambda).solve_labels(objective);
-  FitReport report = one_step_report(objective, progress);
-  report.chosen["lambda"] = lambda;
+  this->linear = FactoredRidge<Scalar>(design, lambda.value).solve_labels(objective);
+  this->spreads = design.spreads;
+  FitReport report = with_choices(one_step_report(objective, progress), lambda.choices);
+  report.chosen["lambda"] = lambda.value;
   return report;
 }
 
+/// Without a Gram matrix there is no closed form, so this is dragging with targets that stay put.
 template <typename Scalar>
-FitReport RidgeMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
-                                   const ProgressCallback& progress) {
-  return learn(Design<Scalar>(data, options.intercept), nullptr, options, progress);
+FitReport RidgeMethod<Scalar>::learn(SparseDesign<Scalar>& design, const Options& options,
+                                     const ProgressCallback& progress) {
+  const DraggingOptions problem{infinity,
+                                0,
+                                {},
+                                options.intercept,
+                                DraggingSolver::accelerated,
+                                options.max_iterations,
+                                options.tolerance};
+  DraggingResult<Scalar> result = TunedDragging<Scalar>::fit(
+      design, problem, {options.lambda, options.penalty}, progress, Targets::one_hot);
+  this->linear = std::move(result.map);
+  this->spreads = design.spreads;
+  return result.report;
 }
 
 template <typename Scalar>
 FitReport RidgeMethod<Scalar>::fit_sums(const SumsSource& source, const Options& options,
                                         const ProgressCallback& progress) {
   const FoldedSums sums = source(options.class_weight);
-  return learn(Design<Scalar>(sums.total, options.intercept), &sums.folds, options, progress);
+  SummedDesign<Scalar> design(sums.total, options.intercept, &sums.folds);
+  return learn(design, options, progress);
+}
+
+template <typename Scalar>
+FitReport RidgeMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
+                                   const ProgressCallback& progress) {
+  return with_design(data, options.intercept,
+                     [&](auto& design) { return learn(design, options, progress); });
+}
+
+template <typename Scalar>
+FitReport RidgeMethod<Scalar>::fit_stream(const BatchSource<Scalar>& source, const Options& options,
+                                          const ProgressCallback& progress) {
+  StreamedDesign<Scalar> design(source, options.intercept);
+  return learn(design, options, progress);
 }
 
 DISCERN_COMPILE_METHOD_ONCE(RidgeMethod);
 
 }  // namespace detail
-
-/// Ridge regression onto the one-hot labels H: the yardstick for every other method.
-///
-///     minimise over W, b   |WX + b - H|^2 + lambda |W|^2
-template <typename Scalar = double, typename Label = int>
-class Ridge : public detail::Estimator<Ridge<Scalar, Label>, detail::RidgeMethod<Scalar>, Label> {
- public:
-  using Ridge::Estimator::Estimator;
-
-  double lambda() const { return this->chosen("lambda"); }
-};
-
 }  // namespace discern

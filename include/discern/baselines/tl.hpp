@@ -39,6 +39,7 @@ inline void list_fields(TransformLearningOptions& options, FieldList& fields) {
 template <typename Scalar = double>
 class TransformLearning {
  public:
+  /// The options are checked by `fit`.
   TransformLearning() = default;
   explicit TransformLearning(const TransformLearningOptions& options) : options_(options) {}
 
@@ -50,12 +51,13 @@ class TransformLearning {
     return T_;
   }
 
+  /// Learns T from X, which has one sample a row. Throws `InvalidInput` for bad data or options.
   template <typename Derived>
   FitReport fit(const Eigen::DenseBase<Derived>& X, const ProgressCallback& progress = {}) {
     return fit_samples(detail::Input<Scalar>(X).samples(), progress);
   }
 
-  /// The sparse codes, one sample a row.
+  /// The sparse codes, samples x atoms. Throws `NotFitted` before `fit`.
   template <typename Derived>
   Matrix<Scalar> transform(const Eigen::DenseBase<Derived>& X) const {
     const detail::Input<Scalar> input(X);
@@ -69,7 +71,7 @@ class TransformLearning {
     using namespace detail;
     check_options(options_);
     check_training_samples(samples);
-    Design<Scalar> design(TrainingSet<Scalar>{samples, {}, 0, {}}, true);
+    DenseDesign<Scalar> design(TrainingSet<Scalar>{samples, {}, 0, {}}, true);
     design.normalize();
     const Index span =
         lesser(design.feature_count(), greater<Index>(design.distinct_count() - 1, 1));
@@ -79,14 +81,13 @@ class TransformLearning {
                                       options_.mu.value_or(design.weight / as_double(span)));
     const TransformProblem<Scalar> problem(ridge, {options_.lambda});
 
-    Iterations iterations(options_.max_iterations, progress);
     const auto start =
         problem.start(gaussian_matrix<Scalar>(K, design.feature_count(), options_.seed), {});
-    const Matrix<Scalar> T = problem.minimise(start, options_.tolerance, iterations).first;
+    auto [T, A, report] =
+        problem.minimise(start, options_.tolerance, Iterations(options_.max_iterations, progress));
     require(T.allFinite(),
             "the transform left the range of the scalar type; use less extreme options");
     T_ = design.on_raw_samples(T, Vector<Scalar>::Zero(K));
-    FitReport report = iterations.report();
     report.chosen = {{"atoms", as_double(K)}, {"mu", ridge.penalty()}};
     return report;
   }

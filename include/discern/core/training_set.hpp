@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "discern/core/labels.hpp"
@@ -17,6 +18,10 @@ struct TrainingSet {
   std::vector<double> weights;     ///< All positive; empty stands for all ones.
   Indices groups = {};             ///< Samples with the same number are left out together.
   SparseView<Scalar> sparse = {};  ///< In place of `samples`, for a method that takes it.
+
+  // What a kernel map knows of the samples that it has made, which spares the fit some work.
+  std::optional<double> known_penalty = {};        ///< The best ridge penalty.
+  const Matrix<Scalar>* inner_products = nullptr;  ///< X'X, neither centred nor weighted.
 
   bool is_sparse() const { return sparse.starts != nullptr; }
   Index feature_count() const { return is_sparse() ? sparse.feature_count : samples.rows(); }

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "discern/features/feature_map.hpp"
-#include "discern/solvers/penalty/leave_one_out.hpp"
+#include "discern/solvers/ridge_system.hpp"
 
 namespace discern::detail {
 
@@ -57,6 +57,10 @@ double choose_gamma(const TrainingSet<Scalar>& data, const FeatureMoments<Scalar
       data.subset(width_sample(data.classes, data.class_count, seed), points);
   points.colwise() -= moments.mean.template cast<Scalar>();
 
+  // Equal points must still count as equal, whatever rounding does to their features.
+  for (Index i = count(sample.groups); i < points.cols(); ++i)
+    sample.groups.push_back(static_cast<Index>(hash_sample(&points(0, i), points.rows())));
+
   std::map<int, double> errors;
   Matrix<Scalar> kernel(points.cols(), points.cols());
   const auto error = [&](int power) {
@@ -64,12 +68,7 @@ double choose_gamma(const TrainingSet<Scalar>& data, const FeatureMoments<Scalar
       rbf_kernel<Scalar>(points, points, std::ldexp(1 / variance, power), kernel);
       const Cholesky<Scalar> root(kernel, 0);
       sample.samples = root.matrix().transpose();
-      Design<Scalar> design(sample, true);
-      // Equal points must still count as equal, whatever rounding did to their features.
-      for (Index i = 0; i < points.cols(); ++i)
-        design.hashes[i] = hash_sample(&points(0, i), points.rows());
-      LeaveOneOut<Scalar> validation(design);
-      errors[power] = validation.error(validation.best_penalty());
+      errors[power] = AutomaticPenalty<Scalar>::uniform(DenseDesign<Scalar>(sample, true)).error;
     }
     return errors[power];
   };

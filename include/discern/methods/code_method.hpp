@@ -8,6 +8,7 @@
 #include "discern/core/capabilities.hpp"
 #include "discern/core/progress.hpp"
 #include "discern/model/file/sections.hpp"
+#include "discern/samples/summed_design.hpp"
 #include "discern/solvers/coding/dictionary.hpp"
 #include "discern/solvers/penalty/automatic_penalty.hpp"
 #include "discern/solvers/ridge_system.hpp"
@@ -60,11 +61,13 @@ struct CodeMethod {
       Indices rows(order.begin() + first, order.begin() + first + size);
       const Matrix<Scalar> dense = to_dense(pick(codes, rows), dictionary.size());
       const TrainingSet<Scalar> part{dense, pick(data.classes, rows), data.class_count, {}};
-      if (first == 0) penalty = automatic_penalty(Design<Scalar>(part, with_intercept));
+      if (first == 0)
+        penalty =
+            AutomaticPenalty<Scalar>::uniform(DenseDesign<Scalar>(part, with_intercept)).value;
       std::iota(rows.begin(), rows.end(), 0);
       sums.add(part, rows);
     });
-    const Design<Scalar> design(sums, with_intercept);
+    const SummedDesign<Scalar> design(sums, with_intercept);
     double objective = 0;
     AffineMap<Scalar> map = FactoredRidge<Scalar>(design, penalty).solve_labels(objective);
     head = map.weights;

@@ -6,7 +6,8 @@
 #include <optional>
 
 #include "discern/model/method_model.hpp"
-#include "discern/samples/design.hpp"
+#include "discern/samples/dense_design.hpp"
+#include "discern/solvers/penalty/automatic_penalty.hpp"
 
 namespace discern::detail {
 
@@ -24,7 +25,18 @@ Index transform_atoms_per_class(std::optional<int> asked, Index given,
   return k;
 }
 
-/// A classifier whose scores are WTx.
+/// Chooses mu as a ridge penalty, and normalizes the design if asked. A given mu is one for the
+/// normalized samples.
+template <typename Scalar>
+ChosenPenalty choose_mu(Design<Scalar>& design, const PenaltyRequest& request, bool normalize) {
+  ChosenPenalty mu = AutomaticPenalty<Scalar>::choose(design, request);
+  const double scale = normalize ? design.normalize() : 1;
+  if (!request.given) mu.value *= scale * scale;
+  mu.choices.chosen["mu"] = mu.value;
+  return mu;
+}
+
+/// A classifier whose scores are W times a transform's outputs.
 template <typename Scalar>
 struct TransformMethod : LinearMethod<Scalar> {
   AffineMap<Scalar> transform_map;
@@ -34,6 +46,7 @@ struct TransformMethod : LinearMethod<Scalar> {
   void keep(const Design<Scalar>& design, const Matrix<Scalar>& T, const Matrix<Scalar>& W) {
     transform_map = design.on_raw_samples(T, Vector<Scalar>::Zero(T.rows()));
     head = W;
+    this->spreads = design.spreads;
     this->linear = design.on_raw_samples(product(W, T), design.priors());
   }
 

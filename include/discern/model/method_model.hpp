@@ -28,6 +28,7 @@ struct LinearMethod {
   }
 
   AffineMap<Scalar> linear;
+  Vector<Scalar> spreads;  ///< Each feature's standard deviation.
 
   Index feature_count() const { return linear.weights.cols(); }
   void score(const View<Scalar>& samples, Output<Scalar> scores) const {

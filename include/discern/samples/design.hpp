@@ -1,56 +1,93 @@
 #pragma once
 
 #include <cmath>
-#include <cstdint>
+#include <functional>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "discern/core/affine_map.hpp"
 #include "discern/core/limits.hpp"
-#include "discern/core/random.hpp"
-#include "discern/core/training_set.hpp"
-#include "discern/linalg/gram.hpp"
+#include "discern/samples/sample_block.hpp"
 #include "discern/samples/sums.hpp"
 
 namespace discern::detail {
 
-/// Training data as least squares sees it: X, one sample a column, and the one-hot labels H.
+/// The smaller of XX' and X'X, after each feature of X has been multiplied by its factor.
+template <typename Scalar>
+struct Gram {
+  Matrix<Scalar> matrix;
+  Vector<Scalar> factors;  ///< Empty stands for all ones.
+  double energy = 0;       ///< |X|^2
+
+  /// Centring makes X'X singular along the roots of the weights. No solution has a part in that
+  /// direction, so `matrix` is given this eigenvalue there, which keeps it well conditioned.
+  double intercept_eigenvalue = 0;
+};
+
+/// The training samples as least squares sees them: the design matrix X, with one sample a column,
+/// and the one-hot labels H. Solvers ask it for products, and never learn where the samples lie.
 ///
 /// X is centred if there is an intercept. Each column of X and H is multiplied by the root of its
-/// sample's weight, so that nothing after this needs to know about weights.
+/// sample's weight, so that most of what follows need not know about weights.
 template <typename Scalar>
-struct Design {
-  Matrix<Scalar> samples;             ///< X. Empty if the design was made from sums.
-  Vector<Scalar> roots;               ///< The root of each sample's weight.
-  Indices classes;                    ///< The class of each sample, if there are labels.
-  std::vector<std::uint64_t> hashes;  ///< Equal for equal samples.
+class Design {
+ public:
+  using Visit = std::function<void(const SampleBlock<Scalar>&)>;
 
   bool centred = false;
-  Vector<Scalar> mean;  ///< What was taken off each sample.
-  double scale = 1;     ///< What each was then multiplied by.
-  double weight = 0;    ///< Of all the samples.
-  double energy = 0;    ///< |X|^2
+  Vector<Scalar> mean;     ///< What was taken off each sample.
+  Vector<Scalar> scales;   ///< What each feature was then multiplied by.
+  Vector<Scalar> spreads;  ///< Each feature's standard deviation, in the caller's units.
+  double weight = 0;       ///< Of all the samples.
   Vector<Scalar> class_weights;
+  Vector<double> energies;        ///< The sum of squares of each row of X.
   Matrix<Scalar> label_products;  ///< HX'
+  Gram<Scalar> gram;
+  std::optional<double> known_penalty;  ///< The best ridge penalty, if a kernel map has found it.
 
-  /// With more features than samples `gram` is X'X, and otherwise XX'. Centring makes X'X singular
-  /// along `roots`, so there it is given the harmless eigenvalue `lift()`.
-  bool dual = false;
-  Matrix<Scalar> gram;
-
-  Design(const TrainingSet<Scalar>& data, bool centre);
-  Design(const Sums& sums, bool centre);
+  Design(const Design&) = delete;
+  Design& operator=(const Design&) = delete;
+  virtual ~Design() = default;
 
   Index feature_count() const { return mean.size(); }
-  Index sample_count() const { return samples.cols(); }
   Index class_count() const { return class_weights.size(); }
 
-  /// The number of different samples. Sums know only their total weight.
-  Index distinct_count() const {
-    return hashes.empty() ? static_cast<Index>(lesser(weight + 0.5, 1e9))
-                          : count(sorted_classes(hashes));
+  /// Whether there are more features than samples. Then `gram` is X'X, and all samples are `held`.
+  bool is_wide() const { return wide_; }
+
+  /// The number of different samples. Where they are not held, it is their total weight.
+  virtual Index distinct_count() const { return static_cast<Index>(lesser(weight + 0.5, 1e9)); }
+
+  /// The samples that are in memory, and their keys: all of them, or those kept for validation.
+  const SampleBlock<Scalar>& held() const { return held_; }
+  const std::vector<SampleKey>& keys() const { return keys_; }
+
+  /// WX and RX', over the samples that are held.
+  Matrix<Scalar> outputs(const View<Scalar>& W) const { return product(W, held_.X); }
+  Matrix<Scalar> correlations(const View<Scalar>& R) const {
+    return product(R, held_.X.transpose());
   }
 
-  double lift() const { return dual && centred ? energy / as_double(sample_count()) : 0; }
+  /// Calls `visit` with blocks that together are this shard's samples. A sum over all the samples
+  /// is a sum over the blocks, and then `sum_over_shards`.
+  virtual void for_each_block(const Visit& visit) const { visit(held_); }
+  virtual void sum_over_shards(double* /*values*/, Index /*size*/) const {}
+
+  /// The sums of each fold, if they stand in for the samples.
+  virtual const std::vector<Sums>* folds() const { return nullptr; }
+
+  /// The Gram matrix that the samples would have with each feature multiplied by its factor.
+  virtual Gram<Scalar> scaled_gram(const Vector<Scalar>& factors) const = 0;
+
+  /// Multiplies each feature by the factor that `scaled` was made with.
+  void rescale(Gram<Scalar> scaled);
+
+  /// The factors that give each feature a mean square of 1, and a constant feature 0.
+  Vector<Scalar> standardising_factors() const;
+
+  /// Scales X by one number so that the mean squared length of a sample is 1, and returns it.
+  double normalize();
 
   /// The mean of the one-hot labels: the intercept of any fit to them.
   Vector<Scalar> priors() const {
@@ -60,104 +97,76 @@ struct Design {
   /// The squared error of predicting the labels by `priors()` alone.
   double label_energy() const { return weight - class_weights.dot(priors()); }
 
-  /// Columns of H.
-  Matrix<Scalar> labels(Index first, Index size) const {
-    Matrix<Scalar> H = Matrix<Scalar>::Zero(class_count(), size);
-    if (classes.empty()) return H;
-    for (Index i = 0; i < size; ++i) H(classes[first + i], i) = roots(first + i);
-    return H;
-  }
-
-  /// sums += Z H', where Z belongs to the samples from `first` on.
-  void add_by_class(const View<Scalar>& Z, Index first, Matrix<Scalar>& sums) const;
-
-  /// Scales X so that the mean of its samples' squared lengths is 1.
-  void normalize();
-
   /// The map on the caller's samples that gives `weights` * X + `offset`.
   AffineMap<Scalar> on_raw_samples(const Matrix<Scalar>& weights,
                                    const Vector<Scalar>& offset) const {
-    return affine_about<Scalar>(weights * static_cast<Scalar>(scale), mean, offset);
+    return affine_about<Scalar>(weights * scales.asDiagonal(), mean, offset);
   }
+
+ protected:
+  Design(bool centre, bool wide) : centred(centre), wide_(wide) {}
+
+  /// Fills in what follows from `energies`, given the samples' true mean.
+  void describe_features(const Vector<double>& true_mean);
+
+  SampleBlock<Scalar> held_;
+  std::vector<SampleKey> keys_;
+
+ private:
+  bool wide_;
 };
 
 template <typename Scalar>
-Design<Scalar>::Design(const TrainingSet<Scalar>& data, bool centre)
-    : roots(data.sample_count()),
-      classes(data.classes),
-      hashes(data.sample_count()),
-      centred(centre),
-      mean(Vector<Scalar>::Zero(data.feature_count())),
-      class_weights(to_vector<Scalar>(data.class_weights())),
-      dual(data.feature_count() > data.sample_count()) {
-  const Index n = data.feature_count();
-  const Index N = data.sample_count();
-  check_system_size("the lesser of the numbers of samples and features", lesser(n, N));
-  for (Index i = 0; i < N; ++i) {
-    roots(i) = static_cast<Scalar>(std::sqrt(data.weight(i)));
-    weight += data.weight(i);
+void Design<Scalar>::describe_features(const Vector<double>& true_mean) {
+  scales.setOnes(feature_count());
+  spreads.resize(feature_count());
+  for (Index j = 0; j < feature_count(); ++j) {
+    const double variance = energies(j) / weight - (centred ? 0 : true_mean(j) * true_mean(j));
+    spreads(j) = static_cast<Scalar>(std::sqrt(greater(variance, 0.0)));
   }
-
-  samples.resize(n, N);
-  const Index block = greater<Index>(64, N / 64);
-  Matrix<double> block_sums = Matrix<double>::Zero(n, ceil_divide(N, block));
-  parallel_blocks(N, block, size_product(4, n, N), [&](Index first, Index size) {
-    for_blocks(size, 64, [&](Index offset, Index width) {
-      const Index begin = first + offset;
-      data.samples.middleCols(begin, width).copy_to(samples.middleCols(begin, width));
-      for (Index i = begin; i < begin + width; ++i) {
-        hashes[i] = hash_sample(&samples(0, i), n);
-        block_sums.col(first / block) += data.weight(i) * samples.col(i).template cast<double>();
-      }
-    });
-  });
-  if (centred) mean = mean_of(block_sums.rowwise().sum(), weight, samples.col(0));
-  parallel_shares(N, size_product(n, N), [&](Index first, Index size) {
-    for (Index i = first; i < first + size; ++i)
-      samples.col(i) = (samples.col(i) - mean) * roots(i);
-  });
-
-  gram = dual ? detail::gram(samples.transpose()) : detail::gram(samples);
-  energy = gram.diagonal().template cast<double>().sum();
-  if (lift() > 0) add_product(gram, roots, roots.transpose(), lift() / weight);
-  Matrix<Scalar> class_sums = Matrix<Scalar>::Zero(n, class_count());
-  add_by_class(samples, 0, class_sums);
-  label_products = class_sums.transpose();
 }
 
 template <typename Scalar>
-Design<Scalar>::Design(const Sums& sums, bool centre)
-    : centred(centre), weight(sums.weight()), class_weights(sums.class_weights.cast<Scalar>()) {
-  const Vector<double> origin = sums.mean() * (centre ? 1 : 0);
-  mean = origin.cast<Scalar>();
-  gram = sums.scatter_about(origin).cast<Scalar>();
-  energy = gram.diagonal().template cast<double>().sum();
-  label_products = sums.label_products_about(origin).cast<Scalar>();
+Vector<Scalar> Design<Scalar>::standardising_factors() const {
+  Vector<Scalar> factors(feature_count());
+  for (Index j = 0; j < feature_count(); ++j) {
+    const double size = std::sqrt(energies(j) / weight);
+    // A feature that varies only in its last bits is a constant that was rounded.
+    const double rounding =
+        greater<double>(2 * epsilon<Scalar>, 1e-12) * std::abs(mean(j) * scales(j));
+    const bool varies = size > rounding + 1 / (max_magnitude<Scalar> * max_magnitude<Scalar>);
+    factors(j) = static_cast<Scalar>(varies && size > 1e-150 ? 1 / size : 0);
+  }
+  return factors;
 }
 
 template <typename Scalar>
-void Design<Scalar>::add_by_class(const View<Scalar>& Z, Index first, Matrix<Scalar>& sums) const {
-  if (classes.empty()) return;
-  parallel_shares(Z.rows(), size_product(Z.rows(), Z.cols()), [&](Index row, Index rows) {
-    const auto part = Z.middleRows(row, rows).stored();
-    for (Index i = 0; i < Z.cols(); ++i) {
-      sums.col(classes[first + i]).segment(row, rows) += roots(first + i) * part.col(i);
-    }
+void Design<Scalar>::rescale(Gram<Scalar> scaled) {
+  const Vector<Scalar> factors = std::exchange(scaled.factors, {});
+  gram = std::move(scaled);
+  parallel_shares(held_.size(), as_double(held_.X.size()), [&](Index first, Index size) {
+    for (Index i = first; i < first + size; ++i) held_.X.col(i).array() *= factors.array();
   });
+  for (Index j = 0; j < feature_count(); ++j) {
+    scales(j) *= factors(j);
+    energies(j) *= size_product(factors(j), factors(j));
+    label_products.col(j) *= factors(j);
+  }
 }
 
 template <typename Scalar>
-void Design<Scalar>::normalize() {
-  if (!(energy > 0)) return;
-  scale = std::sqrt(weight / energy);
-  const auto factor = static_cast<Scalar>(scale);
-  parallel_shares(samples.cols(), as_double(samples.size()),
-                  [&](Index first, Index size) { samples.middleCols(first, size) *= factor; });
-  gram = gram * factor * factor;
-  label_products *= factor;
-  energy = weight;
+double Design<Scalar>::normalize() {
+  if (!(gram.energy > 0)) return 1;
+  const auto factor = static_cast<Scalar>(std::sqrt(weight / gram.energy));
+  Matrix<Scalar>& G = gram.matrix;
+  parallel_shares(G.cols(), as_double(G.size()), [&](Index first, Index size) {
+    for (Index j = first; j < first + size; ++j) G.col(j) = G.col(j) * factor * factor;
+  });
+  rescale({std::move(G), Vector<Scalar>::Constant(feature_count(), factor), weight,
+           gram.intercept_eigenvalue * factor * factor});
+  return factor;
 }
 
-DISCERN_COMPILE_ONCE(struct Design);
+DISCERN_COMPILE_ONCE(class Design);
 
 }  // namespace discern::detail

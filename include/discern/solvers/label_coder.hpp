@@ -34,12 +34,13 @@ class LabelCoder {
 
   /// Turns V into Z. Column i has been multiplied by `roots[i]`, and so is its lambda.
   /// The ridge coder is linear in V and B, and does not read `roots`.
-  void code(Output<Scalar> V, const Matrix<Scalar>& B, const Scalar* roots) const;
+  /// Returns false if the iteration ran out of rounds.
+  bool code(Output<Scalar> V, const Matrix<Scalar>& B, const Scalar* roots) const;
 
  private:
   static constexpr int most_rounds = 2000;
 
-  void iterate(Output<Scalar> V, const Matrix<Scalar>& B, Matrix<Scalar> u,
+  bool iterate(Output<Scalar> V, const Matrix<Scalar>& B, Matrix<Scalar> u,
                const Scalar* roots) const;
   void follow_paths(Output<Scalar> V, const Matrix<Scalar>& B, const Scalar* roots) const;
 
@@ -68,26 +69,24 @@ LabelCoder<Scalar>::LabelCoder(Matrix<Scalar> R, double lambda, TransformCoder m
 }
 
 template <typename Scalar>
-void LabelCoder<Scalar>::code(Output<Scalar> V, const Matrix<Scalar>& B,
+bool LabelCoder<Scalar>::code(Output<Scalar> V, const Matrix<Scalar>& B,
                               const Scalar* roots) const {
   if (method_ == TransformCoder::homotopy) {
     follow_paths(V, B, roots);
-    return;
+    return true;
   }
   Matrix<Scalar> gap = B;
   add_product(gap, R_, V, -shrink_);
   Matrix<Scalar> u = product(inverse_, gap);  // Exact but for the l1 penalty.
-  if (method_ == TransformCoder::ista) {
-    iterate(V, B, std::move(u), roots);
-    return;
-  }
+  if (method_ == TransformCoder::ista) return iterate(V, B, std::move(u), roots);
   add_product(V, Rt_, u);
   V *= shrink_;
+  return true;
 }
 
 /// Ascent on the dual, preconditioned by its curvature where no code is zero, with momentum.
 template <typename Scalar>
-void LabelCoder<Scalar>::iterate(Output<Scalar> V, const Matrix<Scalar>& B, Matrix<Scalar> u,
+bool LabelCoder<Scalar>::iterate(Output<Scalar> V, const Matrix<Scalar>& B, Matrix<Scalar> u,
                                  const Scalar* roots) const {
   const double tolerance = greater<double>(1e-7, 64 * epsilon<Scalar>);
   const double enough = tolerance * tolerance * sum_of_squares(B);
@@ -95,7 +94,8 @@ void LabelCoder<Scalar>::iterate(Output<Scalar> V, const Matrix<Scalar>& B, Matr
   Matrix<Scalar> ahead = u;
   Matrix<Scalar> gap, next;
   Scalar run = 0;
-  for (int round = 0; round < most_rounds; ++round) {
+  int round = 0;
+  for (; round < most_rounds; ++round) {
     Z = V;
     add_product(Z, Rt_, ahead);
     for (Index i = 0; i < Z.cols(); ++i)
@@ -111,6 +111,7 @@ void LabelCoder<Scalar>::iterate(Output<Scalar> V, const Matrix<Scalar>& B, Matr
     u.swap(next);
   }
   V = Z;
+  return round < most_rounds;
 }
 
 /// The lasso with the dictionary [I; R] and the signals [V; B].

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "discern/solvers/transform_problem.hpp"
 
@@ -22,25 +23,34 @@ class MatchedHead {
         penalty_(penalty.value_or(0)),
         wanted_residual_(penalty ? -1 : ridge.label_residual()) {}
 
-  const Matrix<Scalar>& weights() const { return W_; }
+  using Transform = typename TransformProblem<Scalar>::Transform;
+
+  /// W for the transform T.
+  const Matrix<Scalar>& solve(const Transform& T);
+
+  /// The penalty of the last W.
   double penalty() const { return penalty_; }
 
-  /// Returns how far the training scores have moved since the last call, relative to their size.
-  double refit(const typename TransformProblem<Scalar>::Transform& T);
+  /// Whether the training scores WTX differ from those at the last call by less than `fraction` of
+  /// their size. A fraction of 0 costs nothing.
+  bool scores_moved_less_than(double fraction, const Transform& T);
 
  private:
+  /// Searches for the penalty that leaves the wanted residual.
   void match(const Matrix<Scalar>& gram, const Matrix<Scalar>& products);
 
   const TransformProblem<Scalar>& problem_;
   double label_energy_;
   double penalty_;
-  double wanted_residual_;  // Negative if the penalty is given.
+  double wanted_residual_;             // Negative if the penalty is given.
+  std::optional<double> solved_cost_;  // Tells the transform that W_ is for from the others.
   Matrix<Scalar> W_;
   Matrix<Scalar> WT_;
 };
 
 template <typename Scalar>
-double MatchedHead<Scalar>::refit(const typename TransformProblem<Scalar>::Transform& T) {
+const Matrix<Scalar>& MatchedHead<Scalar>::solve(const Transform& T) {
+  if (std::exchange(solved_cost_, T.cost) == T.cost) return W_;
   const auto outputs = problem_.outputs(T);
   const Matrix<Scalar> products = outputs.with_labels.transpose();
   if (wanted_residual_ < 0) {
@@ -48,10 +58,16 @@ double MatchedHead<Scalar>::refit(const typename TransformProblem<Scalar>::Trans
   } else {
     match(outputs.gram, products);
   }
-  const Matrix<Scalar> before = std::exchange(WT_, product(W_, T.matrix));
-  if (before.size() == 0) return infinity;
+  return W_;
+}
+
+template <typename Scalar>
+bool MatchedHead<Scalar>::scores_moved_less_than(double fraction, const Transform& T) {
+  if (fraction == 0) return false;
+  const Matrix<Scalar> before = std::exchange(WT_, product(solve(T), T.matrix));
+  if (before.size() == 0) return false;
   const double change = problem_.output_energy(WT_ - before);
-  return change > 0 ? std::sqrt(change / problem_.output_energy(WT_)) : 0;
+  return !(change > 0) || change < fraction * fraction * problem_.output_energy(WT_);
 }
 
 template <typename Scalar>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cmath>
 #include <utility>
 
@@ -32,6 +33,12 @@ class TransformProblem {
     Matrix<Scalar> with_labels;   ///< ZH'
     Matrix<Scalar> gram;          ///< ZZ'
     double penalty = 0;           ///< |Z|_1, or |Z|^2 for the ridge coder.
+    bool converged = true;        ///< False if the coder ran out of rounds.
+  };
+
+  struct Solution {
+    Matrix<Scalar> T, A;
+    FitReport report;
   };
 
   /// The penalty of `ridge` is mu.
@@ -40,7 +47,7 @@ class TransformProblem {
 
   /// The codes Z = EX + FH, where E acts on the design's features.
   Codes start(const Matrix<Scalar>& E, const Matrix<Scalar>& F) const {
-    return linear_codes(design_.dual ? product(E, design_.samples) : E, F);
+    return linear_codes(design_.is_wide() ? design_.outputs(E) : E, F);
   }
 
   /// The codes that mark the k atoms of each sample's class, plus `spread` times a Gaussian map of
@@ -62,17 +69,28 @@ class TransformProblem {
 
   double objective(const Transform& T, const Codes& Z, const Matrix<Scalar>& A) const;
 
-  /// Takes the steps in turn from Z until the objective is level. Returns T, expanded, and A.
-  std::pair<Matrix<Scalar>, Matrix<Scalar>> minimise(Codes Z, double tolerance,
-                                                     Iterations& iterations) const {
+  /// Takes the steps in turn from Z until the objective is level.
+  Solution minimise(Codes Z, double tolerance, Iterations iterations) const {
     Matrix<Scalar> A = update_label_map(Z);
     while (true) {
       const Transform T = update_transform(Z);
       Z = update_codes(T, A);
       A = update_label_map(Z);
       const double value = objective(T, Z, A);
-      if (!iterations.go_on(value, iterations.is_level(value, tolerance))) return {expand(T), A};
+      if (!iterations.go_on(value, iterations.is_level(value, tolerance)))
+        return {expand(T), A, with_warnings(iterations.report(), Z)};
     }
+  }
+
+  /// `report`, with a warning if the last codes are degenerate.
+  FitReport with_warnings(FitReport report, const Codes& Z) const {
+    if (Z.penalty == 0 && design_.gram.energy > 0)
+      report.warnings.push_back(
+          concat("every code is zero, because lambda = ", settings_.lambda, " is too large"));
+    if (!Z.converged)
+      report.warnings.emplace_back(
+          "the l1 coder ran out of rounds before it found the codes; coder=homotopy is exact");
+    return report;
   }
 
   /// The sums of TX itself, for fitting a classifier to it.
@@ -80,7 +98,8 @@ class TransformProblem {
 
   /// |MX|^2
   double output_energy(const Matrix<Scalar>& M) const {
-    return design_.dual ? sum_of_squares(M) : inner_product(M, product(M, design_.gram));
+    return design_.is_wide() ? sum_of_squares(M)
+                             : inner_product(M, product(M, design_.gram.matrix));
   }
 
   /// T as a map from the design's features.
@@ -99,15 +118,16 @@ template <typename Scalar>
 auto TransformProblem<Scalar>::linear_codes(Matrix<Scalar> E, const Matrix<Scalar>& F) const
     -> Codes {
   Codes Z;
-  if (design_.dual) {
+  if (design_.is_wide()) {
+    const SampleBlock<Scalar>& samples = design_.held();
     for (Index i = 0; F.size() > 0 && i < E.cols(); ++i)
-      E.col(i) += design_.roots(i) * F.col(design_.classes[i]);
+      E.col(i) += samples.roots(i) * F.col(samples.classes[i]);
     Z.with_labels.setZero(E.rows(), design_.class_count());
-    design_.add_by_class(E, 0, Z.with_labels);
+    samples.add_by_class(E, 0, Z.with_labels);
     Z.gram = gram(E);
     Z.with_samples = std::move(E);
   } else {
-    Z.with_samples = product(E, design_.gram);
+    Z.with_samples = product(E, design_.gram.matrix);
     Z.with_labels = product(E, design_.label_products.transpose());
     if (F.size() > 0) {
       add_product(Z.with_samples, F, design_.label_products);
@@ -142,36 +162,31 @@ auto TransformProblem<Scalar>::update_codes(const Transform& T, const Matrix<Sca
 
   Codes sums{Matrix<Scalar>::Zero(K, T.matrix.cols()), Matrix<Scalar>::Zero(K, C),
              Matrix<Scalar>::Zero(K, K)};
+  const SampleBlock<Scalar>& samples = design_.held();
   constexpr Index block = 2048;
   constexpr Index cached_block = 96;
-  Matrix<Scalar> codes(K, lesser(block, design_.sample_count()));
-  for_blocks(design_.sample_count(), block, [&](Index first, Index size) {
-    const auto X = design_.samples.middleCols(first, size);
+  Matrix<Scalar> codes(K, lesser(block, samples.size()));
+  std::atomic<bool> converged = true;
+  for_blocks(samples.size(), block, [&](Index first, Index size) {
     auto Z = codes.leftCols(size);
-    if (design_.dual) {
-      Z = T.matrix.middleCols(first, size);
-    } else {
-      assign_product(Z, T.matrix, X);
-    }
+    step_.outputs(T, first, Z);
     Vector<double> penalties(size);
     parallel_blocks(size, cached_block, size_product(K, C + 10, size),
                     [&](Index offset, Index width) {
-                      const Scalar* roots = &design_.roots(first + offset);
-                      coder.code(Z.middleCols(offset, width),
-                                 root * design_.labels(first + offset, width), roots);
+                      const Scalar* roots = &samples.roots(first + offset);
+                      const Matrix<Scalar> labels = root * samples.labels(C, first + offset, width);
+                      if (!coder.code(Z.middleCols(offset, width), labels, roots))
+                        converged = false;
                       for (Index i = 0; i < width; ++i)
                         penalties(offset + i) = roots[i] * Z.col(offset + i).template lpNorm<1>();
                     });
-    if (design_.dual) {
-      sums.with_samples.middleCols(first, size) = Z;
-    } else {
-      add_product(sums.with_samples, Z, X.transpose());
-    }
-    design_.add_by_class(Z, first, sums.with_labels);
+    step_.add_correlations(Z, first, sums.with_samples);
+    samples.add_by_class(Z, first, sums.with_labels);
     add_lower_product(sums.gram, Z, Z);
     sums.penalty += penalties.sum();
   });
   mirror_lower(sums.gram);
+  sums.converged = converged;
   return sums;
 }
 

@@ -14,22 +14,34 @@ namespace detail {
 /// With LL' = XX' + mu I and M = Z X' L^-T, the minimiser is T = f(MM') M L^-1, where
 /// f(g) = (1 + sqrt(1 + 2 mu / g)) / 2. That is the paper's SVD, as one symmetric eigenproblem.
 ///
-/// A dual design has no XX'. There a transform is held as TX, its outputs on the training samples,
+/// A wide design has no XX'. There a transform is held as TX, its outputs on the training samples,
 /// and X counts as the identity. `expand` gives T itself at the end.
 template <typename Scalar>
 class TransformStep {
  public:
   struct Transform {
     Matrix<Scalar> matrix;
-    Matrix<Scalar> source;  ///< In the dual, the S of T = S X' (XX' + mu I)^-1.
-    double cost = 0;        ///< |TX|^2 + mu (|T|^2 - log det T)
+    double cost = 0;  ///< |TX|^2 + mu (|T|^2 - log det T)
+
+    // For a wide design, T = mixing * source * X' (XX' + mu I)^-1.
+    Matrix<Scalar> mixing, source;
   };
 
   explicit TransformStep(const FactoredRidge<Scalar>& ridge)
-      : ridge_(ridge), hat_(ridge.design().dual ? ridge.hat_matrix() : Matrix<Scalar>()) {}
+      : ridge_(ridge), hat_(ridge.design().is_wide() ? ridge.hat_matrix() : Matrix<Scalar>()) {}
 
   /// The T that is best for codes Z, given ZX'.
   Transform solve(const Matrix<Scalar>& code_products) const;
+
+  /// Z = TX and sums += ZX', for the held samples from `first` on.
+  void outputs(const Transform& T, Index first, Output<Scalar> Z) const {
+    if (!ridge_.design().is_wide()) return ridge_.design().held().outputs(T.matrix, first, Z);
+    Z = T.matrix.middleCols(first, Z.cols());
+  }
+  void add_correlations(const View<Scalar>& Z, Index first, Matrix<Scalar>& sums) const {
+    if (!ridge_.design().is_wide()) return ridge_.design().held().add_correlations(Z, first, sums);
+    sums.middleCols(first, Z.cols()) += Z.stored();
+  }
 
   /// T as a map from the design's features.
   Matrix<Scalar> expand(const Transform& T) const;
@@ -38,8 +50,8 @@ class TransformStep {
   /// f(G), and the cost of the transform that it makes.
   Matrix<Scalar> gain(const Matrix<Scalar>& G, double& cost) const;
 
-  Transform solve_primal(Matrix<Scalar> M) const;
-  Transform solve_dual(const Matrix<Scalar>& Z) const;
+  Transform solve_tall(Matrix<Scalar> M) const;
+  Transform solve_wide(const Matrix<Scalar>& Z) const;
 
   const FactoredRidge<Scalar>& ridge_;
   Matrix<Scalar> hat_;
@@ -47,9 +59,9 @@ class TransformStep {
 
 template <typename Scalar>
 auto TransformStep<Scalar>::solve(const Matrix<Scalar>& code_products) const -> Transform {
-  Transform T = ridge_.design().dual ? solve_dual(code_products) : solve_primal(code_products);
-  const bool tall = code_products.rows() >= code_products.cols();
-  if (tall) T.cost += ridge_.penalty() * ridge_.cholesky().log_determinant();
+  Transform T = ridge_.design().is_wide() ? solve_wide(code_products) : solve_tall(code_products);
+  const bool has_every_direction = code_products.rows() >= code_products.cols();
+  if (has_every_direction) T.cost += ridge_.penalty() * ridge_.cholesky().log_determinant();
   return T;
 }
 
@@ -70,7 +82,7 @@ Matrix<Scalar> TransformStep<Scalar>::gain(const Matrix<Scalar>& G, double& cost
 }
 
 template <typename Scalar>
-auto TransformStep<Scalar>::solve_primal(Matrix<Scalar> M) const -> Transform {
+auto TransformStep<Scalar>::solve_tall(Matrix<Scalar> M) const -> Transform {
   const Triangular<Scalar> L = ridge_.cholesky().factor();
   L.solve_right_transposed(M);
   Transform T;
@@ -81,26 +93,29 @@ auto TransformStep<Scalar>::solve_primal(Matrix<Scalar> M) const -> Transform {
 }
 
 template <typename Scalar>
-auto TransformStep<Scalar>::solve_dual(const Matrix<Scalar>& Z) const -> Transform {
+auto TransformStep<Scalar>::solve_wide(const Matrix<Scalar>& Z) const -> Transform {
   Transform T;
   if (Z.rows() <= Z.cols()) {
-    T.source = product(gain(symmetric_product(product(Z, hat_), Z), T.cost), Z);
+    const Matrix<Scalar> fitted = product(Z, hat_);
+    T.mixing = gain(symmetric_product(fitted, Z), T.cost);
+    T.source = Z;
+    T.matrix = product(T.mixing, fitted);
   } else {
     // Z = QR' with orthonormal Q, and the step commutes with Q.
     const Cholesky<Scalar> R(gram(Z.transpose()), 0);
     const auto Rt = R.matrix().transpose();
-    Matrix<Scalar> Q = Z;
-    R.factor().solve_right_transposed(Q);
-    T.source = product(Q, product(gain(symmetric_product(product(Rt, hat_), Rt), T.cost), Rt));
+    T.mixing = Z;
+    R.factor().solve_right_transposed(T.mixing);
+    T.source = product(gain(symmetric_product(product(Rt, hat_), Rt), T.cost), Rt);
+    T.matrix = product(T.mixing, product(T.source, hat_));
   }
-  T.matrix = product(T.source, hat_);
   return T;
 }
 
 template <typename Scalar>
 Matrix<Scalar> TransformStep<Scalar>::expand(const Transform& T) const {
-  if (!ridge_.design().dual) return T.matrix;
-  return product(ridge_.cholesky().solve_right(T.source), ridge_.design().samples.transpose());
+  if (!ridge_.design().is_wide()) return T.matrix;
+  return ridge_.design().correlations(ridge_.cholesky().solve_right(product(T.mixing, T.source)));
 }
 
 DISCERN_COMPILE_ONCE(class TransformStep);
@@ -120,6 +135,7 @@ DISCERN_COMPILE_ONCE(class TransformStep);
 template <typename Scalar = double>
 class TransformUpdate {
  public:
+  /// X is features x samples, and is copied. mu is above 0.
   template <typename Derived>
   TransformUpdate(const Eigen::DenseBase<Derived>& X, double mu)
       : design_(detail::solver_samples(detail::Input<Scalar>(X).view()), false),
@@ -129,10 +145,11 @@ class TransformUpdate {
   TransformUpdate(const TransformUpdate&) = delete;
   TransformUpdate& operator=(const TransformUpdate&) = delete;
 
+  /// T, atoms x features, for codes that are atoms x samples. Throws `InvalidInput` if Z does not
+  /// have a column for each sample, or is not finite.
   Matrix<Scalar> solve(const Matrix<Scalar>& Z) const {
-    detail::check_one_a_sample<Scalar>("Z", Z, design_.sample_count());
-    return step_.expand(
-        step_.solve(design_.dual ? Z : detail::product(Z, design_.samples.transpose())));
+    detail::check_one_a_sample<Scalar>("Z", Z, design_.held().size());
+    return step_.expand(step_.solve(design_.is_wide() ? Z : design_.correlations(Z)));
   }
 
  private:
@@ -141,7 +158,7 @@ class TransformUpdate {
     return mu;
   }
 
-  detail::Design<Scalar> design_;
+  detail::DenseDesign<Scalar> design_;
   detail::FactoredRidge<Scalar> ridge_;
   detail::TransformStep<Scalar> step_;
 };

@@ -23,6 +23,12 @@ inline constexpr int vector_registers = 32;
 inline constexpr int vector_registers = 16;
 #endif
 
+/// Asks for memory that will soon be read.
+template <typename Value>
+EIGEN_ALWAYS_INLINE void prefetch(const Value* address) {
+  Eigen::internal::prefetch(address);
+}
+
 template <typename Scalar>
 struct Pack {
   using Raw = typename Eigen::internal::packet_traits<Scalar>::type;
@@ -37,6 +43,18 @@ struct Pack {
 
   EIGEN_ALWAYS_INLINE Pack operator*(const Pack& other) const {
     return {Eigen::internal::pmul(raw, other.raw)};
+  }
+
+  EIGEN_ALWAYS_INLINE Pack operator+(const Pack& other) const {
+    return {Eigen::internal::padd(raw, other.raw)};
+  }
+  EIGEN_ALWAYS_INLINE Pack operator-(const Pack& other) const {
+    return {Eigen::internal::psub(raw, other.raw)};
+  }
+
+  /// Each entry, or 0 where it is negative.
+  EIGEN_ALWAYS_INLINE Pack positive_part() const {
+    return {Eigen::internal::pmax(raw, all(0).raw)};
   }
 
   /// this + a * b

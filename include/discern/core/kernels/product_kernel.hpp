@@ -160,7 +160,7 @@ class ProductKernel {
     for (Index j = 0; j < tile_cols; ++j) {
       DISCERN_UNROLL
       for (Index i = 0; i < Packs; ++i) sums[j][i] = P::all(0);
-      Eigen::internal::prefetch(out + j * stride);
+      prefetch(out + j * stride);
     }
     const Scalar* a = tile.a;
     const Scalar* b = tile.b;

@@ -2,219 +2,288 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <numeric>
 #include <vector>
 
-#include "discern/core/labels.hpp"
 #include "discern/linalg/cholesky.hpp"
-#include "discern/samples/design.hpp"
-#include "discern/solvers/penalty/penalty_search.hpp"
+#include "discern/solvers/penalty/probes.hpp"
 
 namespace discern::detail {
 
-/// The squared error of ridge regression when each sample in turn is left out of the fit.
+/// The squared error of ridge regression when each group of samples in turn is left out of the fit.
 ///
-/// A sample's held-out residual is e / (1 - h), with h its leverage. Identical samples leave
-/// together, or each would be predicted by its twin. With many samples the error is the exact
-/// training error plus the rise measured on a few thousand of them.
+/// With the fit's residuals E and its hat matrix P, a group's residuals when it is left out are
+/// E (I - P)^-1 over its own samples. For one sample that is e / (1 - h), with h its leverage.
+/// No sample counts for more than a confident wrong answer would, so a wild one cannot choose the
+/// penalty. With many samples, the error is the training error plus the rise on a few thousand.
 template <typename Scalar>
 class LeaveOneOut {
  public:
-  /// The targets are the design's labels, or else the rows of `targets`, one sample a column,
-  /// centred and weighted as the design's samples are.
-  explicit LeaveOneOut(const Design<Scalar>& design, const Matrix<Scalar>* targets = nullptr);
+  /// `gram` is the design's own, or a scaled one. The targets are the design's labels, or else the
+  /// rows of `targets`, one sample a column, centred and weighted as the design's samples are.
+  LeaveOneOut(const Design<Scalar>& design, const Gram<Scalar>& gram, const Probes& probes,
+              const Matrix<Scalar>* targets = nullptr);
 
   double error(double penalty);
-  double best_penalty();
 
-  /// The least penalty from `penalty` up at which the mean of 1 - h is at least `slack`.
-  double raise_to_slack(double penalty, double slack);
+  /// The least penalty from `penalty` up at which the mean leverage is at most `most`.
+  double raise_to_leverage(double penalty, double most);
+
+  /// Whether, going by the last `error`, many samples are predicted by a near copy of themselves.
+  bool sees_near_copies() const;
 
  private:
-  static constexpr Index most_probes = 4096;
+  void gather_targets(const Matrix<Scalar>* targets);
 
-  void choose_probes(bool by_labels);
-  Vector<double> dual_leverages(double penalty);
+  // These fill in `residuals_`, `whitened_` and `unexplained_`. The first returns the training
+  // error.
+  double fit_tall(double penalty);
+  void fit_wide(double penalty);
+
+  /// Turns the residuals of a group's points into their residuals when it is left out, and returns
+  /// 1 - h for the group's mean.
+  double leave_out(Index first, Index size);
+
+  const Probes::Point& point(Index p) const { return probes_.points[p]; }
 
   const Design<Scalar>& design_;
-  Index distinct_ = 0;
-  bool sampled_ = false;
-  std::vector<Indices> groups_;  // Of identical samples, as positions in `probes_`.
-  Indices probes_;
-  Matrix<Scalar> probe_targets_;
+  const Gram<Scalar>& gram_;
+  const Probes& probes_;
+  Vector<Scalar> roots_;    // Of each point's weight.
+  Matrix<Scalar> targets_;  // Each point's mean target, times that root.
   Matrix<Scalar> target_products_;
   double target_energy_ = 0;
-  std::map<double, double> slacks_;  // The mean of 1 - h at each penalty tried.
+  double worst_error_ = 2;  // Between two one-hot labels.
+
   Cholesky<Scalar> cholesky_;
-  Matrix<Scalar> whitened_;
+  Matrix<Scalar> residuals_;
+  // I - P is I - Z'Z for a tall design and Z'Z for a wide one, less `intercept_part_` roots roots'.
+  Matrix<Scalar> whitened_;  // Z. A wide design has it only for the points in `columns_`.
+  Indices columns_;
+  double intercept_part_ = 0;
+  Vector<double> unexplained_;                 // 1 - h for each point.
+  std::map<double, double> mean_unexplained_;  // At each penalty tried.
 };
 
 template <typename Scalar>
-LeaveOneOut<Scalar>::LeaveOneOut(const Design<Scalar>& design, const Matrix<Scalar>* targets)
-    : design_(design) {
-  choose_probes(targets == nullptr);
-  if (targets != nullptr) {
-    probe_targets_ = View<Scalar>(*targets).copy_columns(probes_);
-    target_energy_ = sum_of_squares(*targets);
-    if (!design.dual) target_products_ = product(*targets, design.samples.transpose());
-    return;
+LeaveOneOut<Scalar>::LeaveOneOut(const Design<Scalar>& design, const Gram<Scalar>& gram,
+                                 const Probes& probes, const Matrix<Scalar>* targets)
+    : design_(design),
+      gram_(gram),
+      probes_(probes),
+      roots_(count(probes.points)),
+      columns_(probes.points.size(), -1),
+      unexplained_(count(probes.points)) {
+  Index used = 0;
+  for (Index g = 0; g < probes.group_count(); ++g) {
+    const bool alone = probes.group_starts[g + 1] == probes.group_starts[g] + 1;
+    for (Index p = probes.group_starts[g]; p < probes.group_starts[g + 1]; ++p) {
+      roots_(p) = static_cast<Scalar>(std::sqrt(point(p).weight));
+      if (!design.is_wide() || !alone || point(p).copies.size() > 1) columns_[p] = used++;
+    }
   }
-  const Vector<Scalar> priors = design.priors();
-  probe_targets_.resize(design.class_count(), count(probes_));
-  for (Index j = 0; j < count(probes_); ++j) {
-    probe_targets_.col(j) = -design.roots(probes_[j]) * priors;
-    probe_targets_(design.classes[probes_[j]], j) += design.roots(probes_[j]);
-  }
-  target_energy_ = design.label_energy();
-  target_products_ = design.label_products;
+  whitened_.resize(gram.matrix.rows(), used);
+  gather_targets(targets);
+  if (design.is_wide()) return;
+  target_products_ = targets != nullptr ? design.correlations(*targets) : design.label_products;
+  for (Index j = 0; j < gram.factors.size(); ++j) target_products_.col(j) *= gram.factors(j);
 }
 
 template <typename Scalar>
-void LeaveOneOut<Scalar>::choose_probes(bool by_labels) {
-  const auto& hashes = design_.hashes;
-  Indices order(hashes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](Index a, Index b) {
-    return hashes[a] != hashes[b] ? hashes[a] < hashes[b] : a < b;
+void LeaveOneOut<Scalar>::gather_targets(const Matrix<Scalar>* targets) {
+  const SampleBlock<Scalar>& held = design_.held();
+  const Vector<Scalar> priors = design_.priors();
+  targets_.setZero(targets != nullptr ? targets->rows() : priors.size(), roots_.size());
+  target_energy_ = targets != nullptr ? sum_of_squares(*targets) : design_.label_energy();
+  if (targets != nullptr) worst_error_ = 0;
+  for (Index p = 0; p < roots_.size(); ++p) {
+    if (targets == nullptr) targets_.col(p) = -roots_(p) * priors;
+    for (const Index i : point(p).copies) {
+      const Scalar share = held.roots(i) / roots_(p);
+      if (targets == nullptr) {
+        targets_(held.classes[i], p) += share * held.roots(i);
+      } else {
+        targets_.col(p) += share * targets->col(i);
+      }
+    }
+    if (targets != nullptr)
+      worst_error_ = greater(worst_error_, 4 * targets_.col(p).squaredNorm() / point(p).weight);
+  }
+}
+
+template <typename Scalar>
+double LeaveOneOut<Scalar>::fit_tall(double penalty) {
+  const SampleBlock<Scalar>& held = design_.held();
+  const Matrix<Scalar> W = cholesky_.solve_right(target_products_);
+  intercept_part_ = design_.centred ? 1 / design_.weight : 0;
+  residuals_ = targets_;
+  const double work = product_work(W.cols(), W.cols() / 2 + W.rows(), roots_.size());
+  parallel_shares(roots_.size(), work, [&](Index first, Index size) {
+    auto Z = whitened_.middleCols(first, size);
+    for (Index p = first; p < first + size; ++p) {
+      const Index i = point(p).copies[0];
+      whitened_.col(p) = held.X.col(i) * (roots_(p) / held.roots(i));
+      if (gram_.factors.size() > 0) whitened_.col(p).array() *= gram_.factors.array();
+    }
+    add_product(residuals_.middleCols(first, size), W, Z, -1);
+    cholesky_.factor().solve(Z);
+    for (Index p = first; p < first + size; ++p)
+      unexplained_(p) = 1 - whitened_.col(p).squaredNorm() - intercept_part_ * point(p).weight;
   });
-  std::vector<Indices> groups;
-  Indices groups_of_class(design_.class_count());
-  for (const Index i : order) {
-    if (groups.empty() || hashes[groups.back()[0]] != hashes[i]) {
-      groups.emplace_back();
-      if (by_labels) ++groups_of_class[design_.classes[i]];
-    }
-    groups.back().push_back(i);
-  }
-  distinct_ = count(groups);
+  return target_energy_ - inner_product(W, target_products_) - penalty * sum_of_squares(W);
+}
 
-  sampled_ = !design_.dual && distinct_ > most_probes;
-  if (sampled_) groups.resize(most_probes);
-  if (design_.dual) {
-    probes_.resize(order.size());
-    std::iota(probes_.begin(), probes_.end(), 0);
-  }
-  for (Indices& group : groups) {
-    // Nothing can predict the only sample of a class, so its error says nothing of the penalty.
-    if (by_labels && !sampled_ && groups_of_class[design_.classes[group[0]]] < 2) continue;
-    if (!design_.dual) {
-      probes_.insert(probes_.end(), group.begin(), group.end());
-      std::iota(group.begin(), group.end(), count(probes_) - count(group));
+/// Copies make X'X singular, and a small penalty leaves each one's own leverage to rounding. So a
+/// point is measured along the one direction that its copies share.
+template <typename Scalar>
+void LeaveOneOut<Scalar>::fit_wide(double penalty) {
+  const SampleBlock<Scalar>& held = design_.held();
+  const Vector<Scalar>& penalties = cholesky_.penalties();
+  Matrix<Scalar> by_sample(targets_.rows(), held.size());
+  whitened_.setZero();
+  for (Index p = 0; p < roots_.size(); ++p) {
+    for (const Index i : point(p).copies) {
+      const Scalar share = held.roots(i) / roots_(p);
+      by_sample.col(i) = share * targets_.col(p);
+      if (columns_[p] >= 0) whitened_(i, columns_[p]) = share * std::sqrt(penalties(i));
     }
-    groups_.push_back(std::move(group));
+  }
+  by_sample = cholesky_.solve_right(std::move(by_sample));
+  cholesky_.factor().solve(whitened_);
+  Vector<Scalar> inverse_diagonal;
+  if (whitened_.cols() < roots_.size())
+    inverse_diagonal = cholesky_.factor().inverse_column_squares();
+
+  intercept_part_ =
+      design_.centred ? penalty / (gram_.intercept_eigenvalue + penalty) / design_.weight : 0;
+  residuals_.setZero(targets_.rows(), targets_.cols());
+  for (Index p = 0; p < roots_.size(); ++p) {
+    for (const Index i : point(p).copies)
+      residuals_.col(p) += held.roots(i) / roots_(p) * penalties(i) * by_sample.col(i);
+    const Index i = point(p).copies[0];
+    unexplained_(p) = columns_[p] >= 0 ? whitened_.col(columns_[p]).squaredNorm()
+                                       : penalties(i) * inverse_diagonal(i);
+    unexplained_(p) -= intercept_part_ * point(p).weight;
   }
 }
 
 template <typename Scalar>
-Vector<double> LeaveOneOut<Scalar>::dual_leverages(double penalty) {
-  const Vector<Scalar>& penalties = cholesky_.penalties();
-  const Vector<Scalar> squares = cholesky_.factor().inverse_column_squares();
-  Vector<double> leverages = 1 - penalties.cwiseProduct(squares).template cast<double>().array();
-
-  // Identical samples make X'X singular, and a small penalty leaves their own leverages to
-  // rounding. The group's total is sound when measured along the one direction that they share.
-  std::vector<Indices> repeats;
-  for (const Indices& group : groups_) {
-    if (group.size() > 1) repeats.push_back(group);
-  }
-  whitened_.setZero(design_.sample_count(), count(repeats));
-  for (Index g = 0; g < count(repeats); ++g) {
-    for (const Index i : repeats[g]) whitened_(i, g) = design_.roots(i);
-    whitened_.col(g) = whitened_.col(g).normalized().cwiseProduct(penalties.cwiseSqrt());
-  }
-  cholesky_.factor().solve(whitened_);
-  for (Index g = 0; g < count(repeats); ++g) {
-    const double total = 1 - static_cast<double>(whitened_.col(g).squaredNorm());
-    for (const Index i : repeats[g]) leverages(i) = total / as_double(repeats[g].size());
+double LeaveOneOut<Scalar>::leave_out(Index first, Index size) {
+  // A tall design finds 1 - h by a subtraction, which leaves nothing of a smaller value.
+  const double least =
+      design_.is_wide() ? epsilon<Scalar> * epsilon<Scalar> : 256 * epsilon<Scalar>;
+  auto E = residuals_.middleCols(first, size);
+  if (size == 1) {
+    E *= unexplained_(first) > least ? static_cast<Scalar>(1 / unexplained_(first))
+                                     : std::numeric_limits<Scalar>::infinity();
+    return unexplained_(first);
   }
 
-  const double lifted = design_.lift() / (design_.lift() + penalty) / design_.weight;
-  return leverages - lifted * design_.roots.template cast<double>().cwiseAbs2();
+  const Index rank = whitened_.rows();
+  const auto roots = roots_.segment(first, size);
+  Matrix<Scalar> Z(rank + 1, size);  // The intercept is one more feature.
+  Z.topRows(rank) = whitened_.middleCols(columns_[first], size);
+  Z.row(rank) = roots.transpose() * static_cast<Scalar>(std::sqrt(intercept_part_));
+  const Vector<Scalar> along_mean = product(Z, roots) / roots.norm();
+  const double spanned = along_mean.head(rank).squaredNorm();
+
+  const bool large = size > rank + 1;  // Then (I - Z'Z)^-1 is I + Z'(I - ZZ')^-1 Z.
+  const View<Scalar> rows = large ? View<Scalar>(Z) : View<Scalar>(Z).transpose();
+  Matrix<Scalar> system = Matrix<Scalar>::Zero(rows.rows(), rows.rows());
+  add_lower_product(system, rows, rows, design_.is_wide() ? 1 : -1);
+  if (design_.is_wide()) {
+    add_lower_product(system, roots, roots, -2 * intercept_part_);
+  } else {
+    system.diagonal().array() += 1;
+  }
+  system.diagonal() = system.diagonal().cwiseMax(static_cast<Scalar>(least));
+  const Cholesky<Scalar> inverse(system, least);
+  if (large) {
+    add_product(E, inverse.solve_right(product(E, rows.transpose())), rows);
+  } else {
+    E = inverse.solve_right(E);
+  }
+  return (design_.is_wide() ? spanned : 1 - spanned) - along_mean(rank) * along_mean(rank);
 }
 
 template <typename Scalar>
 double LeaveOneOut<Scalar>::error(double penalty) {
-  cholesky_.compute(design_.gram, penalty);
-  Matrix<Scalar> residuals = probe_targets_;
-  Vector<double> leverages(count(probes_));  // Without the intercept's share.
+  cholesky_.compute(gram_.matrix, penalty);
   double training_error = 0;
-  if (design_.dual) {
-    residuals = cholesky_.solve_right(std::move(residuals)) * cholesky_.penalties().asDiagonal();
-    leverages = dual_leverages(penalty);
+  if (design_.is_wide()) {
+    fit_wide(penalty);
   } else {
-    whitened_.resize(design_.feature_count(), count(probes_));
-    parallel_shares(count(probes_), as_double(whitened_.size()), [&](Index first, Index size) {
-      for (Index j = first; j < first + size; ++j)
-        whitened_.col(j) = design_.samples.col(probes_[j]);
-    });
-    const Matrix<Scalar> W = cholesky_.solve_right(target_products_);
-    add_product(residuals, W, whitened_, -1);
-    training_error =
-        target_energy_ - inner_product(W, target_products_) - penalty * sum_of_squares(W);
-    cholesky_.factor().solve(whitened_);
-    for (Index j = 0; j < leverages.size(); ++j) leverages(j) = whitened_.col(j).squaredNorm();
+    training_error = fit_tall(penalty);
   }
 
-  double held_out = 0;
-  double held_in = 0;
-  double& mean_slack = slacks_[penalty] = 0;
-  Vector<Scalar> residual(residuals.rows());
-  for (const Indices& group : groups_) {
-    residual.setZero();
-    double weight = 0;
-    double slack = 1;
-    for (const Index j : group) {
-      const Scalar root = design_.roots(probes_[j]);
-      residual += root * residuals.col(j);
-      weight += root * root;
-      slack -= leverages(j);
+  double sums[] = {0, 0, 0};
+  auto& [held_in, held_out, unexplained] = sums;
+  for (Index g = 0; g < probes_.group_count(); ++g) {
+    const Index first = probes_.group_starts[g];
+    const Index size = probes_.group_starts[g + 1] - first;
+    held_in += sum_of_squares(residuals_.middleCols(first, size));
+    const double of_group = leave_out(first, size);
+    bool judged = false;
+    for (Index p = first; p < first + size; ++p) {
+      if (!point(p).judged) continue;
+      judged = true;
+      // In this order a NaN counts as the worst too.
+      held_out += lesser<double>(worst_error_ * point(p).weight, residuals_.col(p).squaredNorm());
     }
-    if (design_.centred) slack -= weight / design_.weight;
-    // Lost in rounding: such a penalty is too small to judge.
-    if (!(slack > 256 * as_double(group.size()) * epsilon<Scalar>)) return infinity;
-    mean_slack += slack / as_double(groups_.size());
-    const double square = residual.squaredNorm() / weight;
-    held_in += square;
-    held_out += square / (slack * slack);
+    if (judged) unexplained += of_group;
   }
+  design_.sum_over_shards(sums, 3);
+
+  mean_unexplained_[penalty] = unexplained / probes_.judged_groups;
   // The fit passes through every sample, so a smaller penalty would differ only by rounding.
-  if (!groups_.empty() && mean_slack < std::sqrt(epsilon<Scalar>)) return infinity;
-  if (!sampled_) return held_out;
-  return greater(training_error, 0.0) + (held_out - held_in) * as_double(distinct_) / most_probes;
+  if (!(mean_unexplained_[penalty] >= std::sqrt(epsilon<Scalar>))) return infinity;
+  if (!probes_.sampled) return held_out;
+  return greater(greater(training_error, 0.0) + (held_out - held_in) / probes_.share, 0.0);
 }
 
 template <typename Scalar>
-double LeaveOneOut<Scalar>::best_penalty() {
-  const Index rank = lesser(design_.feature_count(), distinct_ - (design_.centred ? 1 : 0));
-  const double scale = design_.energy / as_double(greater<Index>(rank, 1));
-  if (count(groups_) < 2 || !(scale > 0)) return PenaltySearch::fallback(scale);
-  Vector<Scalar> energies = Vector<Scalar>::Zero(design_.feature_count());
-  if (design_.dual) {
-    for (Index i = 0; i < design_.sample_count(); ++i)
-      energies += design_.samples.col(i).cwiseAbs2();
-  } else {
-    energies = design_.gram.diagonal();
-  }
-  return PenaltySearch(scale, epsilon<Scalar>, [&](double penalty) { return error(penalty); })
-      .run({energies.data(), energies.data() + energies.size()}, rank);
-}
-
-template <typename Scalar>
-double LeaveOneOut<Scalar>::raise_to_slack(double penalty, double slack) {
-  if (count(groups_) < 2) return penalty;
-  const auto below = slacks_.upper_bound(penalty);
-  if (below != slacks_.begin() && std::prev(below)->second >= slack) return penalty;
+double LeaveOneOut<Scalar>::raise_to_leverage(double penalty, double most) {
+  const double wanted = 1 - most;
+  const auto above = mean_unexplained_.upper_bound(penalty);
+  if (above != mean_unexplained_.begin() && std::prev(above)->second >= wanted) return penalty;
   error(penalty);
-  // The answer lies on a fixed grid, so it does not depend on the start. The slack is concave in
-  // the penalty, so no step passes the answer.
-  while (slacks_[penalty] < slack && penalty < design_.energy) {
-    const double shortfall = slack / greater(slacks_[penalty], slack * 1e-3);
-    const double power = std::log2(penalty * greater(shortfall, 1.01) / design_.energy);
-    penalty = design_.energy * std::exp2(std::ceil(power));
+  // The answer lies on a fixed grid, so it does not depend on the start. 1 - h is concave in the
+  // penalty, so no step passes the answer.
+  while (mean_unexplained_[penalty] < wanted && penalty < gram_.energy) {
+    const double shortfall = wanted / greater(mean_unexplained_[penalty], wanted * 1e-3);
+    const double power = std::log2(penalty * greater(shortfall, 1.01) / gram_.energy);
+    penalty = gram_.energy * std::exp2(std::ceil(power));
     error(penalty);
   }
   return penalty;
+}
+
+/// Near copies have nearly the same leverage, so sorting by it brings them together.
+template <typename Scalar>
+bool LeaveOneOut<Scalar>::sees_near_copies() const {
+  // Among many samples of few features some are near by chance, and none has a say in the fit.
+  if (design_.feature_count() < 8 || unexplained_.size() == 0) return false;
+  if (!unexplained_.allFinite() || unexplained_.mean() > 0.98) return false;
+  Indices order(unexplained_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+            [&](Index a, Index b) { return unexplained_(a) < unexplained_(b); });
+
+  const SampleBlock<Scalar>& held = design_.held();
+  Index pairs = 0;
+  for (Index k = 1; k < count(order); ++k) {
+    const Index a = point(order[k - 1]).copies[0];
+    const Index b = point(order[k]).copies[0];
+    bool near_copy = design_.keys()[a].group != design_.keys()[b].group;
+    for (Index j = 0; near_copy && j < design_.feature_count(); ++j) {
+      const double gap = held.X(j, a) / held.roots(a) - held.X(j, b) / held.roots(b);
+      near_copy = gap * gap <= 1e-4 * design_.energies(j) / design_.weight;
+    }
+    pairs += near_copy ? 1 : 0;
+  }
+  return 5 * pairs > count(order);
 }
 
 DISCERN_COMPILE_ONCE(class LeaveOneOut);

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "discern/solvers/dragging/targets.hpp"
+
+namespace discern::detail {
+
+/// The augmented Lagrangian method of the WCSDLSR paper. U is a copy of T that stands for it in the
+/// scatter term, H is the multiplier of T = U, and mu is the penalty on T - U.
+template <typename Scalar>
+class DraggingByAlm {
+ public:
+  DraggingByAlm(const Design<Scalar>& design, const DraggingOptions& options)
+      : problem_(design, options),
+        alpha_(static_cast<Scalar>(options.alpha)),
+        beta_(static_cast<Scalar>(options.beta)) {}
+
+  DraggingResult<Scalar> solve(Iterations iterations);
+
+ private:
+  using Point = typename TargetProblem<Scalar>::Point;
+
+  Matrix<Scalar> update_targets(const Matrix<Scalar>& F, const Matrix<Scalar>& E,
+                                const Matrix<Scalar>& U, const Matrix<Scalar>& H) const {
+    return (F + alpha_ * (Y_ + Y_.cwiseProduct(E)) + mu_ * U - H) / (1 + alpha_ + mu_);
+  }
+
+  Matrix<Scalar> update_copy(const Matrix<Scalar>& T, const Matrix<Scalar>& H) const;
+
+  Matrix<Scalar> update_slack(const Matrix<Scalar>& T) const {
+    return (Y_.cwiseProduct(T).array() - 1).cwiseMax(Scalar(0));
+  }
+
+  /// The squared sizes of T - U, and of the objective's gradient in T.
+  struct Residuals {
+    double primal, dual;
+  };
+  Residuals find_residuals(const Point& now, const Matrix<Scalar>& E, const Matrix<Scalar>& U,
+                           const Matrix<Scalar>& H) const;
+
+  /// Moves mu so that neither residual lags far behind. Convergence needs it to come to rest.
+  void balance(const Residuals& residuals) {
+    const auto [primal, dual] = residuals;
+    const bool unbalanced = greater(primal, dual) > 100 * lesser(primal, dual);
+    if (unbalanced && ++changes_of_mu_ <= 12) mu_ *= primal > dual ? Scalar(2) : Scalar(0.5);
+  }
+
+  TargetProblem<Scalar> problem_;
+  Scalar alpha_, beta_;
+  Scalar mu_ = 1;
+  int changes_of_mu_ = 0;
+  Matrix<Scalar> Y_;
+};
+
+template <typename Scalar>
+DraggingResult<Scalar> DraggingByAlm<Scalar>::solve(Iterations iterations) {
+  Point now = problem_.start();
+  Matrix<Scalar>& T = now.T;
+  const Matrix<Scalar>& F = now.outputs;  // WX + b
+  Matrix<Scalar> U = Y_ = T;
+  Matrix<Scalar> E = Matrix<Scalar>::Zero(T.rows(), T.cols());
+  Matrix<Scalar> H = E;
+  bool settled = false;
+  do {
+    T = update_targets(F, E, U, H);  // eq. 21
+    U = update_copy(T, H);           // eq. 22
+    E = update_slack(T);
+    H += mu_ * (T - U);  // eq. 23
+    problem_.fit(now);   // W and b, by a ridge system that is factorised once
+
+    const Residuals residuals = find_residuals(now, E, U, H);
+    settled =
+        problem_.is_settled(greater(residuals.primal, residuals.dual), problem_.squared_size(T));
+    balance(residuals);
+  } while (iterations.go_on(now.objective, settled));
+  return problem_.result(std::move(now), iterations);
+}
+
+/// Each class keeps its mean, and what differs from that mean is shrunk.
+template <typename Scalar>
+Matrix<Scalar> DraggingByAlm<Scalar>::update_copy(const Matrix<Scalar>& T,
+                                                  const Matrix<Scalar>& H) const {
+  Matrix<Scalar> U = T + H / mu_;
+  const Matrix<Scalar> means = problem_.class_means(U);
+  for (Index i = 0; i < U.cols(); ++i) {
+    const auto mean = means.col(problem_.class_of(i));
+    U.col(i) = mean + (U.col(i) - mean) * (mu_ / (beta_ + mu_));
+  }
+  return U;
+}
+
+template <typename Scalar>
+auto DraggingByAlm<Scalar>::find_residuals(const Point& now, const Matrix<Scalar>& E,
+                                           const Matrix<Scalar>& U, const Matrix<Scalar>& H) const
+    -> Residuals {
+  const Eigen::Array2d sums = problem_.sum_over_samples([&](Index i, Vector<Scalar>& gradient) {
+    const auto t = now.T.col(i);
+    gradient = t - Y_.col(i) - Y_.col(i).cwiseProduct(E.col(i));
+    gradient = alpha_ * gradient + t - now.outputs.col(i) + H.col(i);
+    return Eigen::Array2d((t - U.col(i)).squaredNorm(), gradient.squaredNorm());
+  });
+  return {sums(0), sums(1)};
+}
+
+DISCERN_COMPILE_ONCE(class DraggingByAlm);
+
+}  // namespace discern::detail
