@@ -47,7 +47,7 @@ struct Methods {
  private:
   template <template <typename> class Method>
   static Entry entry() {
-    using Made = MethodModel<Method<Scalar>>;
+    using Made = ModelOf<Method<Scalar>>;
     using Options = typename Made::Options;
     return {Method<Scalar>::name,
             []([[maybe_unused]] Preset preset) -> ModelPointer<Scalar> {
@@ -89,7 +89,7 @@ ModelPointer<Scalar> Methods<Scalar>::read(const Section& in, Index classes) {
   if (kind == PipelineModel<Scalar>::name)
     return std::make_shared<PipelineModel<Scalar>>(in, read(in["model"], classes));
   if (kind == CalibratedModel<Scalar>::name)
-    return std::make_shared<CalibratedModel<Scalar>>(in, read(in["model"], classes));
+    return std::make_shared<CalibratedModel<Scalar>>(in, read(in["model"], classes), classes);
   for (const Entry& method : all()) {
     if (kind == method.name) return method.read(in, classes);
   }
@@ -109,8 +109,10 @@ DISCERN_COMPILE_ONCE(struct Methods);
 template <typename Scalar = double, typename Label = std::string>
 class AnyClassifier : public Classifier<Scalar, Label> {
  public:
+  /// WCSDLSR, with its default options.
   AnyClassifier() : AnyClassifier("wcsdlsr") {}
 
+  /// `method` is one of `methods()`. Any other name throws `InvalidInput`.
   explicit AnyClassifier(const std::string& method, Preset preset = Preset::defaults)
       : Classifier<Scalar, Label>(detail::Methods<Scalar>::make(method, preset)) {}
 
@@ -118,12 +120,14 @@ class AnyClassifier : public Classifier<Scalar, Label> {
   AnyClassifier(const Classifier<Scalar, Label>& classifier)
       : Classifier<Scalar, Label>(classifier) {}
 
+  /// The name of every method.
   static std::vector<std::string> methods() {
     std::vector<std::string> names;
     for (const auto& method : detail::Methods<Scalar>::all()) names.emplace_back(method.name);
     return names;
   }
 
+  /// Opens a model of any kind, from a binary stream, a path or memory. Throws `ModelFileError`.
   static AnyClassifier load(std::istream& in) {
     AnyClassifier loaded;
     loaded.read_with_options(
@@ -135,13 +139,15 @@ class AnyClassifier : public Classifier<Scalar, Label> {
         });
     return loaded;
   }
-
   static AnyClassifier load(const std::filesystem::path& path) {
     return detail::load_path<AnyClassifier>(path);
   }
+  static AnyClassifier load(const void* bytes, std::size_t size) {
+    return detail::load_bytes<AnyClassifier>(bytes, size);
+  }
 
  private:
-  friend detail::Access;
+  friend Classifier<Scalar, Label>;
 
   static detail::ModelPointer<Scalar> read_model(const detail::Section& in, Index classes) {
     return detail::Methods<Scalar>::read(in, classes);

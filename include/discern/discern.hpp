@@ -9,3 +9,4 @@
 #include "discern/evaluation/grid_search.hpp"
 #include "discern/evaluation/paired_test.hpp"
 #include "discern/model/linear_model.hpp"
+#include "discern/stream.hpp"

@@ -138,7 +138,6 @@ template <typename Scalar>
 struct LCTLMethod : TransformMethod<Scalar> {
   using Options = LCTLOptions;
   static constexpr const char* name = "lctl";
-  static constexpr bool fits_sums = true;
 
   /// The ridge coder is linear, so with it every step needs only sums over the samples.
   static Capabilities capabilities(const Options& options) {

@@ -1,8 +1,10 @@
 // What every classifier promises, in both scalars.
 
+#include <Eigen/SparseCore>
 #include <thread>
 
 #include "support/data.hpp"
+#include "support/shells.hpp"
 
 #define EVERY_CLASSIFIER(name) \
   TEMPLATE_TEST_CASE("Every classifier " name, "[contract]", float, double)
@@ -33,7 +35,12 @@ EVERY_CLASSIFIER("learns, and predicts the argmax of its scores from any layout"
   Vector<TestType> one(3);
   for (Index i = 0, best = 0; i < 45; ++i) {
     scores.row(i).maxCoeff(&best);
-    CHECK((predicted[i] == best && model.predict_index(X.row(i)) == best));
+    CHECK(predicted[i] == best);
+    CHECK(model.predict_index(X.row(i)) == best);
+    RankedClass<TestType> two[2];
+    CHECK(model.best_classes(X.row(i), two) == 2);
+    CHECK(two[0].index == best);
+    CHECK(two[1].score <= two[0].score);
     model.scores_into(by_rows.row(i), one);
     CHECK(error_of(one.transpose(), scores.row(i)) < allowed<TestType>);
   }
@@ -85,6 +92,40 @@ EVERY_CLASSIFIER("names what is wrong, and keeps its earlier model") {
   CHECK(bytes_of(model) == before);
 }
 
+EVERY_CLASSIFIER("does what its capabilities say, and refuses the rest with the reason") {
+  WITH_EACH_METHOD(int);
+  if (GENERATE(false, true)) model.set("rule", "nearest");
+  const Capabilities can = model.capabilities();
+  const Labelled data = clouds(60, 12, 3);
+  const auto check = [&](bool capable, const char* refusal, const std::function<void()>& fit) {
+    CAPTURE(refusal);
+    if (!capable) {
+      CHECK_THROWS_WITH(fit(), says(method) && says(refusal));
+      return;
+    }
+    fit();
+    CHECK(model.score(data.X, data.y) > 0.9);
+  };
+  Accumulator<int> sums;
+  sums.add(data.X, data.y);
+  check(can.sums, "from sums", [&] { model.fit(sums); });
+  check(can.stream, "from a stream", [&] { model.fit(stream_of<TestType>(data, 25)); });
+  check(can.weights, "no sample weights", [&] { model.fit(data.X, data.y, VectorXd::Ones(60)); });
+  check(true, "groups", [&] { model.fit(data.X, data.y, SampleInfo{{}, range(60)}); });
+  check(true, "sparse", [&] { model.fit(data.X.sparseView(), data.y); });
+  CHECK(error_of(model.decision_function(data.X.sparseView()), model.decision_function(data.X)) <
+        allowed<TestType>);
+
+  if (can.linear) CHECK(model.is_linear());
+  if (can.exportable) {
+    CHECK(error_of(run_stages(model.stages(), data.X), model.decision_function(data.X)) <
+          allowed<TestType>);
+  } else if (model.fitted_method() == method) {
+    CHECK_THROWS_WITH(model.stages(), says("cannot be exported"));
+  }
+  CHECK(!model.learned_matrices().empty());
+}
+
 EVERY_CLASSIFIER("reports its progress, and can be cancelled") {
   WITH_EACH_METHOD(int);
   const Labelled data = clouds(60, 12, 3);
@@ -95,7 +136,8 @@ EVERY_CLASSIFIER("reports its progress, and can be cancelled") {
   });
   CHECK(whole.objective == seen);
   const FitReport cut = model.fit(data.X, data.y, [](const Progress&) { return false; });
-  CHECK((cut.stop == StopReason::cancelled && cut.iterations() == 1));
+  CHECK(cut.stop == StopReason::cancelled);
+  CHECK(cut.iterations() == 1);
   CHECK(model.score(data.X, data.y) > 0.9);
 }
 

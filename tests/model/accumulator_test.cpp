@@ -96,7 +96,7 @@ TEST_CASE("What needs the samples refuses sums, and names what does not", "[accu
   nearest.set("rule", "nearest");
   balanced.set("class_weight", "balanced");
   for (Any model : {Any("wcsdlsr"), Any("lctl"), Any("src"), nearest, Any(Calibrated(Ridge<>()))}) {
-    CHECK_THROWS_WITH(model.fit(sums), says("only ridge, and lctl with coder=ridge"));
+    CHECK_THROWS_WITH(model.fit(sums), says("cannot be fitted from sums"));
   }
   CHECK_THROWS_WITH(balanced.fit(sums), says("ClassWeight::balanced"));
 }

@@ -43,7 +43,8 @@ TEST_CASE("A file that is cut, damaged, newer or foreign gets its own error", "[
     CHECK(
         (fault_in(bytes.substr(0, i)) == Cause::truncated && fault_in(flipped) == Cause::damaged));
   }
-  CHECK((fault_in(with_header(bytes, 2, bytes.size() - 28)) == Cause::newer));
+  CHECK((fault_in(with_header(bytes, detail::format_version + 1, bytes.size() - 28)) ==
+         Cause::newer));
   CHECK((fault_in(with_header(bytes, 1, std::uint64_t{1} << 60U)) == Cause::truncated));
   CHECK((fault_in("a,b,label\n1,2,3\n4,5,6\n7,8,9\n") == Cause::not_a_model));
   CHECK((fault_in<LCTL<>>(bytes) == Cause::other_method));

@@ -47,7 +47,7 @@ void check_output(const std::string& path, const Arguments& arguments) {
 
 void write_output(const std::string& path, const std::string& bytes) {
   const Uninterrupted guard;
-  if (const std::error_code error = detail::replace_file(path, bytes))
+  if (const std::error_code error = replace_file(path, bytes))
     refuse("cannot write ", path, ": ", error.message());
 }
 

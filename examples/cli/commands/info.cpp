@@ -20,16 +20,6 @@ std::string count_and_first(std::vector<std::string> names) {
   return concat(count, ": ", joined(names, ", "));
 }
 
-std::vector<std::string> map_kinds(const detail::Model<double>* model) {
-  std::vector<std::string> kinds;
-  for (; model != nullptr; model = model->inner().get()) {
-    if (const auto* pipeline = dynamic_cast<const detail::PipelineModel<double>*>(model)) {
-      for (const auto& map : pipeline->maps()) kinds.push_back(map->kind());
-    }
-  }
-  return kinds;
-}
-
 }  // namespace
 
 void info(const Arguments& arguments) {
@@ -38,7 +28,8 @@ void info(const Arguments& arguments) {
     std::cout << std::left << std::setw(18) << printable(name) << ' ' << printable(value) << '\n';
   };
   line("method", model.method());
-  const std::vector<std::string> maps = map_kinds(&detail::Access::model(model));
+  std::vector<std::string> maps;
+  for (const FittedStep<double>& step : model.steps()) maps.push_back(step.kind);
   if (!maps.empty()) line("feature maps", joined(maps, ", "));
   const std::vector<std::string>& names = model.metadata()["feature_names"];
   line("features", names.empty() ? concat(model.feature_count()) : count_and_first(names));

@@ -12,7 +12,7 @@ struct ExportedModel {
   std::vector<AffineMap<double>> stages;
   Index features = 0;
   std::vector<std::string> labels;
-  std::optional<detail::Calibration> calibration;
+  std::optional<Calibration> calibration;
 };
 
 bool is_c_name(const std::string& name);

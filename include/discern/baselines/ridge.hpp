@@ -47,7 +47,6 @@ template <typename Scalar>
 struct RidgeMethod : LinearMethod<Scalar> {
   using Options = RidgeOptions;
   static constexpr const char* name = "ridge";
-  static constexpr bool fits_sums = true;
 
   static Capabilities capabilities(const Options& options) {
     Capabilities can = LinearMethod<Scalar>::capabilities(options);

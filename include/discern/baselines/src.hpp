@@ -46,7 +46,6 @@ struct SRCMethod {
   using Scalar = Scalar_;
   using Options = SRCOptions;
   static constexpr const char* name = "src";
-  static constexpr bool fits_sums = false;
 
   static Capabilities capabilities(const Options& /*options*/) { return {}; }
 
@@ -71,7 +70,7 @@ struct SRCMethod {
 
   void read(const Section& in, const Options& options, Index classes) {
     Matrix<Scalar> stored = in["atoms"].matrix<Scalar>(Section::any, Section::any);
-    classes_ = in["classes"].classes(stored.cols(), classes);
+    classes_ = in["classes"].indices(stored.cols(), classes);
     keep(std::move(stored), options);
   }
 

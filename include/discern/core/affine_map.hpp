@@ -2,6 +2,7 @@
 
 #include "discern/core/kernels/product.hpp"
 #include "discern/core/kernels/vector_product.hpp"
+#include "discern/core/sparse_view.hpp"
 
 namespace discern {
 
@@ -37,6 +38,24 @@ void apply(const AffineMap<Scalar>& map, const View<Scalar>& samples, Output<Sca
   }
   out.colwise() = map.intercept;
   add_product(out, map.weights, samples);
+}
+
+/// Maps each sparse sample. One output at a time, so that its weights stay in the cache.
+template <typename Scalar>
+void apply_sparse(const AffineMap<Scalar>& map, const SparseView<Scalar>& samples,
+                  Output<Scalar> out) {
+  const double work = size_product(samples.entry_count(), out.rows());
+  parallel_blocks(samples.sample_count, 1024, work, [&](Index first, Index size) {
+    for (Index row = 0; row < out.rows(); ++row) {
+      const Scalar* const weights = map.weights.data() + row * map.weights.cols();
+      for (Index i = first; i < first + size; ++i) {
+        Scalar sum = 0;
+        for (int k = samples.starts[i]; k < samples.starts[i + 1]; ++k)
+          sum += weights[samples.features[k]] * samples.values[k];
+        out(row, i) = sum + map.intercept(row);
+      }
+    }
+  });
 }
 
 template <typename Scalar>

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <exception>
 #include <functional>
+#include <vector>
 
 #include "discern/core/training_set.hpp"
 
@@ -18,6 +20,25 @@ struct BatchSource {
 
   /// Replaces the values by their sums over all the shards. Empty if there is only this one.
   std::function<void(double* values, Index size)> sum_over_shards;
+
+  /// The total weight of each class in all the shards. None is 0.
+  std::vector<double> class_weights = {};
 };
+
+/// Reads the batches. If that fails in one shard it throws in all, so that none waits for ever.
+template <typename Scalar>
+void read_on_every_shard(const BatchSource<Scalar>& source,
+                         const typename BatchSource<Scalar>::Take& take) {
+  std::exception_ptr failure;
+  try {
+    source.read(take);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  double failures = failure ? 1 : 0;
+  if (source.sum_over_shards) source.sum_over_shards(&failures, 1);
+  if (failure) std::rethrow_exception(failure);
+  require(failures == 0, failures, " of the other shards could not be read");
+}
 
 }  // namespace discern::detail

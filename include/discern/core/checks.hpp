@@ -8,27 +8,47 @@
 #include "discern/core/errors.hpp"
 #include "discern/core/limits.hpp"
 #include "discern/core/parallel.hpp"
-#include "discern/core/view.hpp"
+#include "discern/core/sample_info.hpp"
+#include "discern/core/sample_view.hpp"
 
 namespace discern::detail {
 
+/// Whether a NaN is refused, or stands for a missing value.
+enum class Gaps { refused, allowed };
+
+inline void check_entry(const char* name, double value, Index row, Index col, double bound,
+                        Gaps gaps) {
+  if (std::isnan(value) ? gaps == Gaps::allowed : std::isfinite(value) && std::abs(value) <= bound)
+    return;
+  reject(name, " has ", std::isnan(value) ? "NaN" : concat(value), " at row ", row, ", column ",
+         col, "; every value must be finite",
+         std::isfinite(value) ? concat(" and at most ", bound, " in size") : "");
+}
+
 /// Throws for the first entry that is not a finite number within `bound`.
 template <typename Scalar>
-void check_each_entry(const char* name, const View<Scalar>& matrix, double bound = infinity) {
+void check_each_entry(const char* name, const View<Scalar>& matrix, double bound = infinity,
+                      Gaps gaps = Gaps::refused) {
   for (Index row = 0; row < matrix.rows(); ++row) {
     for (Index col = 0; col < matrix.cols(); ++col) {
       const double value = matrix(row, col);
-      if (std::isfinite(value) && std::abs(value) <= bound) continue;
-      reject(name, " has ", std::isnan(value) ? "NaN" : concat(value), " at row ", row, ", column ",
-             col, "; every value must be finite",
-             std::isfinite(value) ? concat(" and at most ", bound, " in size") : "");
+      if (!(std::abs(value) < bound)) check_entry(name, value, row, col, bound, gaps);
     }
   }
 }
 
+template <typename Scalar>
+bool has_gap(const View<Scalar>& matrix) {
+  const auto memory = matrix.stored();
+  for (Index j = 0; j < memory.cols(); ++j) {
+    if (std::isnan(memory.col(j).squaredNorm())) return true;
+  }
+  return false;
+}
+
 /// Checks that every entry is finite and can be squared, and returns the longest line's length.
 template <typename Scalar>
-double check_values(const char* name, const View<Scalar>& matrix) {
+double check_values(const char* name, const View<Scalar>& matrix, Gaps gaps = Gaps::refused) {
   const auto memory = matrix.stored();
   std::vector<double> squares(memory.cols());
   parallel_shares(memory.cols(), as_double(memory.size()), [&](Index first, Index size) {
@@ -39,21 +59,39 @@ double check_values(const char* name, const View<Scalar>& matrix) {
   for (const double square : squares) {
     largest = std::isnan(square) ? infinity : greater(largest, square);
   }
-  if (largest > bound * bound) check_each_entry(name, matrix, bound);
+  if (largest > bound * bound) check_each_entry(name, matrix, bound, gaps);
   return std::sqrt(largest);
 }
 
-/// Checks the matrix that a fit is given, with one sample a column.
+/// As `check_values`, for the caller's X in either form. Returns a bound on the size of its values.
+template <typename Scalar>
+double check_samples(const SampleView<Scalar>& samples, Gaps gaps = Gaps::refused) {
+  if (!samples.is_sparse()) return check_values("X", samples.dense.transpose(), gaps);
+  double largest = 0;
+  samples.sparse.for_each([&](Index sample, Index feature, double value) {
+    if (std::abs(value) <= largest) return;
+    check_entry("X", value, sample, feature, max_magnitude<Scalar>, gaps);
+    largest = greater(largest, std::abs(value));
+  });
+  return largest;
+}
+
+/// Checks the matrix that a fit is given.
+template <typename Scalar>
+void check_training_samples(const SampleView<Scalar>& samples, Gaps gaps) {
+  require(samples.sample_count() > 0, "X has no rows; fitting needs at least one sample");
+  require(samples.feature_count() > 0, "X has no columns; fitting needs at least one feature");
+  constexpr double least = 1 / max_magnitude<Scalar>;
+  double largest = check_samples(samples, gaps);
+  if (largest >= least) return;
+  if (!samples.is_sparse()) largest = samples.dense.stored().cwiseAbs().maxCoeff();
+  require(largest == 0, "the largest value in X is ", largest, "; below ", least,
+          " its square is lost, so rescale X");
+}
+
 template <typename Scalar>
 void check_training_samples(const View<Scalar>& samples) {
-  require(samples.cols() > 0, "X has no rows; fitting needs at least one sample");
-  require(samples.rows() > 0, "X has no columns; fitting needs at least one feature");
-  constexpr double least = 1 / max_magnitude<Scalar>;
-  if (check_values("X", samples.transpose()) < least) {
-    const double largest = samples.stored().cwiseAbs().maxCoeff();
-    require(largest == 0, "the largest value in X is ", largest, "; below ", least,
-            " its square is lost, so rescale X");
-  }
+  check_training_samples(SampleView<Scalar>{samples}, Gaps::refused);
 }
 
 inline void check_label_count(Index rows, Index cols, Index labels) {
@@ -82,6 +120,12 @@ inline void check_weights(const std::vector<double>& weights, Index samples) {
     require(weights[i] >= 0 && std::isfinite(weights[i]), "sample weight ", i, " is ", weights[i],
             "; it must be finite and at least 0");
   }
+}
+
+inline void check_info(const SampleInfo& info, Index samples) {
+  check_weights(info.weights, samples);
+  require(info.groups.empty() || count(info.groups) == samples, "there are ", info.groups.size(),
+          " group numbers for ", samples, " samples");
 }
 
 inline Indices positive_entries(const std::vector<double>& weights) {

@@ -43,15 +43,24 @@ class ModelFileError : public std::runtime_error {
 
 namespace detail {
 
+[[noreturn]] inline void throw_invalid(std::initializer_list<Piece> message) {
+  throw InvalidInput(Piece::join(message));
+}
+
+[[noreturn]] inline void throw_damaged(std::initializer_list<Piece> fault) {
+  throw ModelFileError(ModelFileError::Cause::damaged,
+                       "the model file is damaged: " + Piece::join(fault));
+}
+
 template <typename... Parts>
 [[noreturn]] void reject(const Parts&... message) {
-  throw InvalidInput(concat(message...));
+  throw_invalid({Piece(message)...});
 }
 
 /// Callers state what must hold, not what is wrong, so that a NaN fails the check.
 template <typename... Parts>
 void require(bool holds, const Parts&... message) {
-  if (!holds) reject(message...);
+  if (!holds) throw_invalid({Piece(message)...});
 }
 
 template <typename... Parts>
@@ -61,7 +70,7 @@ template <typename... Parts>
 
 template <typename... Parts>
 void require_intact(bool holds, const Parts&... fault) {
-  if (!holds) reject_file(ModelFileError::Cause::damaged, "the model file is damaged: ", fault...);
+  if (!holds) throw_damaged({Piece(fault)...});
 }
 
 }  // namespace detail

@@ -14,6 +14,9 @@ inline constexpr Index max_classes = 20'000;
 /// The side of any square matrix that is factorised: min(samples, features), atoms, landmarks.
 inline constexpr Index max_system_size = 40'000;
 
+/// The columns of a sparse matrix. Those that hold no value cost a bit each, for a moment.
+inline constexpr Index max_sparse_features = Index{1} << 28;
+
 /// The entries of any one working matrix.
 inline constexpr double max_entries = 4e9;
 

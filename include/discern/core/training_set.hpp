@@ -1,11 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "discern/core/labels.hpp"
-#include "discern/core/sparse_view.hpp"
-#include "discern/core/view.hpp"
+#include "discern/core/sample_view.hpp"
 
 namespace discern::detail {
 
@@ -28,18 +28,52 @@ struct TrainingSet {
   Index sample_count() const { return is_sparse() ? sparse.sample_count : samples.cols(); }
   double weight(Index sample) const { return weights.empty() ? 1 : weights[sample]; }
 
-  /// The `chosen` samples, which are copied into `storage`.
+  SampleView<Scalar> view() const { return {samples, sparse}; }
+
+  /// Puts other features in place of the present ones.
+  void replace_samples(const SampleView<Scalar>& others) {
+    samples = others.dense;
+    sparse = others.sparse;
+  }
+
+  /// The `chosen` samples, dense or sparse, which are copied into `storage`.
+  TrainingSet subset(const Indices& chosen, SampleStorage<Scalar>& storage) const {
+    return describing(view().pick(chosen, storage), chosen);
+  }
+
+  /// The same, for dense samples.
   TrainingSet subset(const Indices& chosen, Matrix<Scalar>& storage) const {
     storage = samples.copy_columns(chosen);
-    return {storage, pick(classes, chosen), class_count,
-            weights.empty() ? weights : pick(weights, chosen),
-            groups.empty() ? groups : pick(groups, chosen)};
+    return describing({storage}, chosen);
+  }
+
+  /// Makes sparse samples dense, in `storage`, for the method or step that is called `user`.
+  /// It refuses if that takes much memory, and far more than the samples do now.
+  void make_dense(Matrix<Scalar>& storage, const std::string& user) {
+    if (!is_sparse()) return;
+    require(size_product(feature_count(), sample_count()) <=
+                greater(5e7, size_product(10, sparse.entry_count())),
+            user, " needs dense samples, and these would be ", sample_count(), " x ",
+            feature_count(),
+            "; put a random projection in front of it, or choose a method that takes sparse ones");
+    storage = sparse.to_dense();
+    replace_samples({storage});
   }
 
   std::vector<double> class_weights() const {
     std::vector<double> totals(class_count);
     for (Index i = 0; i < count(classes); ++i) totals[classes[i]] += weight(i);
     return totals;
+  }
+
+ private:
+  TrainingSet describing(const SampleView<Scalar>& picked, const Indices& chosen) const {
+    return {picked.dense,
+            classes.empty() ? classes : pick(classes, chosen),
+            class_count,
+            weights.empty() ? weights : pick(weights, chosen),
+            groups.empty() ? groups : pick(groups, chosen),
+            picked.sparse};
   }
 };
 

@@ -11,8 +11,9 @@ namespace discern {
 using Index = Eigen::Index;
 using Indices = std::vector<Index>;
 
+/// Stored column by column, also in a program that defines EIGEN_DEFAULT_TO_ROW_MAJOR.
 template <typename Scalar>
-using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
+using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
 
 template <typename Scalar>
 using Vector = Eigen::Matrix<Scalar, Eigen::Dynamic, 1>;

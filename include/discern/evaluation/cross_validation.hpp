@@ -73,7 +73,7 @@ CrossValidation<typename Model::Label> validate(const Model& unfitted, const Der
   check_label_count(X.rows(), X.cols(), count(labels));
   check_splits(splits, info, X.rows());
   const RowSource<typename Model::Scalar, Derived> rows(X);
-  rows.check();
+  if (!unfitted.capabilities().gaps) rows.check();
 
   CrossValidation<Label> result;
   const double runs = as_double(splits.size());
@@ -124,7 +124,7 @@ CrossValidation<typename Model::Label> cross_validate(const Model& model,
   return detail::validate(
       model, X.derived(), detail::to_labels<typename Model::Label>(y), info, splits,
       [&](Model& copy, const auto& train, const auto& known, const SampleInfo& train_info) {
-        copy.fit(train, known, train_info.weights, progress);
+        copy.fit(train, known, train_info, progress);
       });
 }
 

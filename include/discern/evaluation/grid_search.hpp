@@ -81,7 +81,7 @@ GridSearch<Model> grid_search(const Model& model, const Eigen::EigenBase<Derived
       search.best = search.trials.size() - 1;
   }
   configure(search.trials[search.best].settings);
-  search.model.fit(X.derived(), y, info.weights, progress);
+  search.model.fit(X.derived(), y, info, progress);
   return search;
 }
 

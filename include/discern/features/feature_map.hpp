@@ -2,10 +2,18 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "discern/model/model.hpp"
 
 namespace discern::detail {
+
+/// What a step does with sparse samples.
+enum class SparseUse {
+  none,          ///< They are made dense for it.
+  stays_sparse,  ///< It takes them, and gives sparse outputs.
+  gives_dense,   ///< It takes them, and gives dense outputs.
+};
 
 /// One step of a pipeline. It takes and gives one sample a column.
 ///
@@ -23,8 +31,15 @@ class FeatureMap {
   virtual std::unique_ptr<FeatureMap> blank() const = 0;
   virtual void list_options(FieldList& /*fields*/) {}
 
-  /// Adds what it chooses and adjusts to `choices`.
+  /// Adds what it chooses and adjusts to `choices`. `data` has the labels.
   virtual void fit(const TrainingSet<Scalar>& data, FitReport& choices) = 0;
+
+  /// Fits on dense samples, and replaces them by its outputs. Both may lie in `storage`.
+  virtual void fit_apply(TrainingSet<Scalar>& data, Matrix<Scalar>& storage, FitReport& choices) {
+    fit(data, choices);
+    storage = apply(data.samples);
+    data.samples = storage;
+  }
 
   virtual Matrix<Scalar> apply(const View<Scalar>& samples) const = 0;
   virtual bool is_affine() const = 0;
@@ -32,6 +47,28 @@ class FeatureMap {
 
   /// Turns a map of this one's outputs into a map of its curve's outputs.
   virtual void fold_into(AffineMap<Scalar>& /*after*/) const {}
+
+  virtual SparseUse sparse_use() const { return SparseUse::none; }
+
+  /// The outputs lie in `storage`, which `samples` may do too.
+  virtual SampleView<Scalar> apply_sparse(const SparseView<Scalar>& samples,
+                                          SampleStorage<Scalar>& storage) const {
+    storage.dense = apply(samples.to_dense());
+    return {storage.dense};
+  }
+
+  virtual bool takes_gaps() const { return false; }
+  virtual bool keeps_samples() const { return false; }
+
+  /// Whether it has a `Stage`, which `put_stage` puts in front of those that follow it.
+  virtual bool is_exportable() const { return is_affine(); }
+  virtual void put_stage(Stages<Scalar>& after) const { fold_into(after.first_affine()); }
+
+  virtual void list_learned(NamedMatrices<Scalar>& /*matrices*/) const {}
+  virtual std::vector<TableFeature> table_features() const { return {}; }
+
+  /// How much each input matters. Either that or `of_outputs` is empty where it is not known.
+  virtual Vector<double> importances(const Vector<double>& /*of_outputs*/) const { return {}; }
 
   virtual void write(Writer& /*out*/) const {}
 

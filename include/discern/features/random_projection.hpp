@@ -52,6 +52,23 @@ class ProjectionMap final : public FeatureMap<Scalar> {
     after.weights = product(after.weights, matrix_);
   }
 
+  SparseUse sparse_use() const override { return SparseUse::gives_dense; }
+  SampleView<Scalar> apply_sparse(const SparseView<Scalar>& samples,
+                                  SampleStorage<Scalar>& storage) const override {
+    storage.dense.setZero(matrix_.rows(), samples.sample_count);
+    const double work = size_product(samples.entry_count(), matrix_.rows());
+    parallel_blocks(samples.sample_count, 256, work, [&](Index first, Index size) {
+      samples.middleCols(first, size).for_each([&](Index i, Index feature, Scalar value) {
+        storage.dense.col(first + i) += value * matrix_.col(feature);
+      });
+    });
+    return {storage.dense};
+  }
+
+  void list_learned(NamedMatrices<Scalar>& matrices) const override {
+    matrices["matrix"] = matrix_;
+  }
+
   void write(Writer& out) const override {
     write_options(out, options_);
     out.matrix("matrix", matrix_);
@@ -67,6 +84,8 @@ class ProjectionMap final : public FeatureMap<Scalar> {
   RandomProjection options_;
   Matrix<Scalar> matrix_;
 };
+
+DISCERN_COMPILE_ONCE(class ProjectionMap);
 
 }  // namespace detail
 }  // namespace discern

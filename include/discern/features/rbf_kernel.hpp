@@ -39,6 +39,7 @@ class NystroemMap final : public FeatureMap<Scalar> {
   }
   void list_options(FieldList& fields) override { list_fields(options_, fields); }
   bool is_affine() const override { return false; }
+  bool keeps_samples() const override { return true; }
 
   void fit(const TrainingSet<Scalar>& data, FitReport& choices) override;
   Matrix<Scalar> curve(const View<Scalar>& samples) const override;

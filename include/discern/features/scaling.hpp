@@ -3,6 +3,7 @@
 #include <cmath>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "discern/core/limits.hpp"
 #include "discern/core/unit_columns.hpp"
@@ -50,6 +51,13 @@ class StandardMap final : public FeatureMap<Scalar> {
     after = affine_about<Scalar>(after.weights * factors_.asDiagonal(), mean_, after.intercept);
   }
 
+  void list_learned(NamedMatrices<Scalar>& matrices) const override {
+    matrices["mean"] = mean_;
+    matrices["factors"] = factors_;
+  }
+
+  Vector<double> importances(const Vector<double>& of_outputs) const override { return of_outputs; }
+
   void write(Writer& out) const override {
     out.matrix("mean", mean_);
     out.matrix("factors", factors_);
@@ -76,8 +84,33 @@ class UnitMap final : public FeatureMap<Scalar> {
   Matrix<Scalar> apply(const View<Scalar>& samples) const override {
     return unit_columns(samples.copy());
   }
+
+  SparseUse sparse_use() const override { return SparseUse::stays_sparse; }
+  SampleView<Scalar> apply_sparse(const SparseView<Scalar>& samples,
+                                  SampleStorage<Scalar>& storage) const override {
+    SparseSamples<Scalar> scaled{samples.feature_count};
+    scaled.reserve(samples.entry_count());
+    for (Index i = 0; i < samples.sample_count; ++i) {
+      const int first = samples.starts[i], size = samples.starts[i + 1] - first;
+      for (int k = first; k < first + size; ++k) scaled.add(samples.features[k], samples.values[k]);
+      if (size > 0)
+        Eigen::Map<Vector<Scalar>>(&scaled.values[scaled.starts[i]], size).stableNormalize();
+      scaled.end_sample();
+    }
+    storage.sparse = std::move(scaled);
+    return {{}, storage.sparse.view()};
+  }
+
+  bool is_exportable() const override { return true; }
+  void put_stage(Stages<Scalar>& after) const override {
+    after.put_first({Stage<Scalar>::Kind::unit_length});
+  }
+  Vector<double> importances(const Vector<double>& of_outputs) const override { return of_outputs; }
   Index read(const Section& /*in*/, Index inputs) override { return inputs; }
 };
+
+DISCERN_COMPILE_ONCE(class StandardMap);
+DISCERN_COMPILE_ONCE(class UnitMap);
 
 }  // namespace detail
 }  // namespace discern

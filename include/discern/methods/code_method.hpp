@@ -19,7 +19,6 @@ namespace discern::detail {
 template <typename Scalar_, typename Coder>
 struct CodeMethod {
   using Scalar = Scalar_;
-  static constexpr bool fits_sums = false;
 
   template <typename AnyOptions>
   static Capabilities capabilities(const AnyOptions& /*options*/) {

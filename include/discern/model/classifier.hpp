@@ -1,103 +1,196 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "discern/model/description.hpp"
 #include "discern/model/linear_model.hpp"
 #include "discern/model/predictor.hpp"
+#include "discern/model/training_input.hpp"
 
 namespace discern {
 
 template <typename Label>
 class Accumulator;
 
-/// What every classifier can do, beyond predicting. `y` is a std::vector of labels, or an Eigen
-/// vector of integers. A `fit` that throws leaves the earlier model as it was.
+/// What every classifier can do, beyond predicting.
+///
+/// Each `fit` returns a `FitReport`, and calls `progress` after each iteration. Bad data or options
+/// throw `InvalidInput`, and a `fit` that throws leaves the earlier model as it was. A classifier
+/// that was moved from is not fitted, and keeps its options.
 template <typename Scalar = double, typename Label = int>
 class Classifier : public Predictor<Scalar, Label> {
+  using Base = Predictor<Scalar, Label>;
+
  public:
+  /// Learns from X, which is any Eigen matrix, dense or sparse, with one sample a row. `y` has a
+  /// label for each row: a std::vector of labels, or an Eigen vector of integers. Columns of a
+  /// sparse X that hold no value are left out of the model, and are ignored from then on.
   template <typename Derived, typename Labels = std::vector<Label>>
-  FitReport fit(const Eigen::DenseBase<Derived>& X, const Labels& y,
+  FitReport fit(const Eigen::EigenBase<Derived>& X, const Labels& y,
                 const ProgressCallback& progress = {}) {
-    return fit(X, y, std::vector<double>(), progress);
+    return fit(X, y, SampleInfo(), progress);
   }
 
-  /// `weights` has a number of at least 0 for each sample. A weight of 2 is the row given twice.
+  /// The same, with a weight of at least 0 for each row. A weight of 2 is the row given twice.
   template <typename Derived, typename Labels = std::vector<Label>,
             typename Weights = std::vector<double>,
             typename = decltype(std::declval<const Weights&>().size())>
-  FitReport fit(const Eigen::DenseBase<Derived>& X, const Labels& y, const Weights& weights,
+  FitReport fit(const Eigen::EigenBase<Derived>& X, const Labels& y, const Weights& weights,
                 const ProgressCallback& progress = {}) {
-    return fit_samples(detail::Input<Scalar>(X).samples(), detail::to_labels<Label>(y),
-                       detail::to_doubles(weights), progress);
+    return fit(X, y, SampleInfo{detail::to_doubles(weights), {}}, progress);
   }
 
-  /// Fits from sums alone, which Ridge can, and LCTL with the ridge coder.
+  /// The same, with the rows' weights, their groups, or both.
+  template <typename Derived, typename Labels = std::vector<Label>>
+  FitReport fit(const Eigen::EigenBase<Derived>& X, const Labels& y, const SampleInfo& info,
+                const ProgressCallback& progress = {}) {
+    return fit_samples(typename Base::Input(X).samples(), detail::to_labels<Label>(y), info,
+                       progress);
+  }
+
+  /// fit(X, y, {}) is fit(X, y). Without this, the braces would suit several of the calls above.
+  template <typename Derived, typename Labels = std::vector<Label>>
+  FitReport fit(const Eigen::EigenBase<Derived>& X, const Labels& y, std::nullptr_t /*nothing*/) {
+    return fit(X, y);
+  }
+
+  /// Learns from an accumulator's sums alone, if `capabilities().sums`.
   FitReport fit(const Accumulator<Label>& sums, const ProgressCallback& progress = {}) {
-    return refit(sums.classes(), [&](detail::Model<Scalar>& model) {
-      return model.fit_sums([&](ClassWeight weighting) { return sums.folded_sums(weighting); },
-                            progress);
-    });
+    const auto model = blank_for(sums.classes());
+    return keep(model, nullptr, sums.classes(),
+                model->fit_sums([&](ClassWeight weighting) { return sums.folded_sums(weighting); },
+                                progress));
   }
 
-  /// The learned representation, one sample a row.
+  /// Learns from batches that need not fit in memory together, if `capabilities().stream`.
+  FitReport fit(const SampleStream<Scalar, Label>& stream, const ProgressCallback& progress = {});
+
+  /// The learned representation of each row of X, one sample a row.
   template <typename Derived>
-  Matrix<Scalar> transform(const Eigen::DenseBase<Derived>& X) const {
-    const detail::Input<Scalar> input(X);
-    detail::check_new_samples(input.samples(), this->feature_count());
-    return this->model().transform(input.samples()).transpose();
+  Matrix<Scalar> transform(const Eigen::EigenBase<Derived>& X) const {
+    return transform_samples(typename Base::Input(X).samples());
   }
 
-  /// The method's name, such as "lctl", under any wrappers.
-  std::string method() const {
-    detail::ModelPointer<Scalar> model = recipe_;
-    while (model->inner()) model = model->inner();
-    return model->kind();
+  /// The method's name, such as "lctl", under any steps and calibration.
+  std::string method() const { return recipe_.model->method(); }
+
+  /// The name of the method that gives the fitted model's scores: for "auto", the one it chose.
+  std::string fitted_method() const {
+    const detail::Model<Scalar>* innermost = &this->model();
+    while (innermost->inner()) innermost = innermost->inner().get();
+    return innermost->kind();
   }
+
+  /// What it can do with its present options, steps and calibration. It need not be fitted.
+  Capabilities capabilities() const { return recipe_.model->capabilities(); }
 
   /// The options of the next `fit`, as text.
   std::vector<OptionInfo> describe_options() const {
-    return options_of(*recipe_->blank()).describe();
+    return options_of(*recipe_.model->blank()).describe();
   }
 
-  /// Sets an option of the next `fit` by its name, as in `set("rule", "nearest")`.
+  /// Sets an option of the next `fit` by its name, as in `set("rule", "nearest")`. An unknown name
+  /// or a bad value throws `InvalidInput`.
   void set(const std::string& name, const std::string& value) {
-    const auto changed = recipe_->blank();
-    if (!options_of(*changed).set(name, value)) {
-      std::vector<std::string> names;
-      for (const OptionInfo& option : describe_options()) names.push_back(option.name);
-      detail::reject(method(), " has no option ", name, "; it has ", detail::comma_list(names));
-    }
-    recipe_ = changed;
+    if (try_to_set(name, value)) return;
+    std::vector<std::string> names;
+    for (const OptionInfo& option : describe_options()) names.push_back(option.name);
+    detail::reject(method(), " has no option ", name, "; it has ", detail::comma_list(names));
+  }
+
+  /// Moves `threshold()` to a probability from 0 to 1, for this model and for the next `fit`.
+  void set_threshold(double probability) {
+    Base::set_threshold(probability);
+    try_to_set("threshold", detail::exact_text(probability));
+  }
+
+  /// Moves `accept()` likewise. The model must have been fitted with an `accept` below 1.
+  void set_accept(double share) {
+    Base::set_accept(share);
+    try_to_set("accept", detail::exact_text(share));
   }
 
   /// Whether the fitted model is one affine map, and then its decision rule.
   bool is_linear() const { return this->model().linear_form().map != nullptr; }
 
-  LinearModel<Scalar, Label> linear_model() const;
+  /// The fitted model with its steps folded into one map. Throws unless `is_linear()`.
+  LinearModel<Scalar, Label> linear_model() const {
+    LinearModel<Scalar, Label> shell;
+    this->copy_around(shell, std::make_shared<detail::FoldedModel<Scalar>>(this->model()),
+                      this->columns());
+    return shell;
+  }
+
+  /// Copies of what the method learned, under the names that its documentation gives. A linear
+  /// model also has "weights", classes x features, and "intercept", with its steps folded in.
+  /// If a sparse fit left columns out, "columns" lists the ones that the others stand for.
+  NamedMatrices<Scalar> learned_matrices() const { return description().learned_matrices(); }
+
+  /// The fitted steps in front of the method, in order.
+  std::vector<FittedStep<Scalar>> steps() const { return description().steps(); }
+
+  /// How much each column of X matters, as shares that add up to 1. For a linear model that is the
+  /// size of the column's weights times its spread. Empty if the model cannot tell.
+  Vector<double> feature_importances() const { return description().importances(); }
+
+  /// What `OneHot` and `Impute` made of the columns of X, with each feature's importance. Without
+  /// those steps there is one feature for each column that the model uses.
+  std::vector<TableFeature> table_features() const { return description().table_features(); }
 
  protected:
   explicit Classifier(detail::ModelPointer<Scalar> recipe) : recipe_(std::move(recipe)) {}
 
-  const detail::ModelPointer<Scalar>& recipe() const { return recipe_; }
+  // The calls below let a wrapper reach the classifier that it wraps.
+
+  static const detail::Model<Scalar>& recipe_of(const Classifier& shell) {
+    return *shell.recipe_.model;
+  }
+
+  /// Each shell has a private `read_model`, and this class as its friend.
+  template <typename Shell>
+  static detail::ModelPointer<Scalar> read_model_of(const detail::Section& in, Index classes) {
+    return Shell::read_model(in, classes);
+  }
+
+  /// A `Shell` with this one's classes, report and metadata, around one of its inner models.
+  template <typename Shell>
+  Shell around(const detail::ModelPointer<Scalar>& inner, detail::ColumnsPointer columns) const {
+    Shell shell;
+    this->copy_around(shell, inner, std::move(columns));
+    static_cast<Classifier&>(shell).take_fitted_options();
+    return shell;
+  }
+
+  template <typename Shell>
+  static Shell load_as(std::istream& in) {
+    Shell loaded;
+    static_cast<Classifier&>(loaded).read_with_options(
+        in, [](const detail::Section& file, Index classes) {
+          return read_model_of<Shell>(file["model"], classes);
+        });
+    return loaded;
+  }
 
   /// Reads a file, whose model's options become those of the next `fit`.
   template <typename ReadModel>
   void read_with_options(std::istream& in, const ReadModel& read_model) {
     this->read(in, read_model);
-    recipe_ = this->model().blank();
-  }
-
-  /// A value from `report().chosen`.
-  double chosen(const char* name) const {
-    this->model();
-    return this->report().chosen.at(name);
+    take_fitted_options();
   }
 
  private:
-  friend detail::Access;
+  /// The options of the next fit. Moving copies them, so that no classifier is ever without.
+  struct Recipe {
+    explicit Recipe(detail::ModelPointer<Scalar> unfitted) : model(std::move(unfitted)) {}
+    Recipe(const Recipe&) = default;
+    Recipe& operator=(const Recipe&) = default;
+
+    detail::ModelPointer<Scalar> model;
+  };
 
   static detail::FieldList options_of(detail::Model<Scalar>& model) {
     detail::FieldList fields;
@@ -105,102 +198,85 @@ class Classifier : public Predictor<Scalar, Label> {
     return fields;
   }
 
-  FitReport fit_samples(const detail::View<Scalar>& samples, std::vector<Label> labels,
-                        const std::vector<double>& weights, const ProgressCallback& progress) {
-    detail::check_label_count(samples.cols(), samples.rows(), detail::count(labels));
-    detail::check_training_samples(samples);
-    detail::check_weights(weights, samples.cols());
-
-    detail::TrainingSet<Scalar> data{samples, {}, 0, weights};
-    Matrix<Scalar> weighty_samples;
-    const Indices kept = detail::positive_entries(weights);
-    if (kept.size() < weights.size()) {
-      detail::require(!kept.empty(), "every sample weight is 0; fitting needs at least one sample");
-      weighty_samples = samples.copy_columns(kept);
-      data = {weighty_samples, {}, 0, detail::pick(weights, kept)};
-      labels = detail::pick(labels, kept);
-    }
-    const std::vector<Label> classes = detail::sorted_classes(labels);
-    data.classes = detail::class_indices(labels, classes);
-    data.class_count = detail::count(classes);
-    return refit(classes, [&](detail::Model<Scalar>& model) { return model.fit(data, progress); });
+  bool try_to_set(const std::string& name, const std::string& value) {
+    const auto changed = recipe_.model->blank();
+    if (!options_of(*changed).set(name, value)) return false;
+    recipe_.model = changed;
+    return true;
   }
 
-  template <typename Fit>
-  FitReport refit(std::vector<Label> classes, const Fit& fit_model) {
+  void take_fitted_options() {
+    recipe_.model = this->model().blank();
+    if (!this->has_probabilities()) return;
+    set_threshold(this->threshold());
+    set_accept(this->accept());
+  }
+
+  detail::Description<Scalar> description() const {
+    return detail::Description<Scalar>(this->scoring());
+  }
+
+  detail::Gaps gaps() const {
+    return capabilities().gaps ? detail::Gaps::allowed : detail::Gaps::refused;
+  }
+
+  Matrix<Scalar> transform_samples(const detail::SampleView<Scalar>& samples) const {
+    return this->scoring().mapped(samples, [&](const detail::SampleView<Scalar>& part) {
+      if (part.is_sparse()) return this->model().transform(part.sparse.to_dense());
+      return this->model().transform(part.dense);
+    });
+  }
+
+  FitReport fit_samples(const detail::SampleView<Scalar>& samples, std::vector<Label> labels,
+                        const SampleInfo& info, const ProgressCallback& progress) {
+    detail::check_label_count(samples.sample_count(), samples.feature_count(),
+                              detail::count(labels));
+    detail::TrainingInput<Scalar> input(samples, info, gaps());
+    if (!input.kept_rows.empty()) labels = detail::pick(labels, input.kept_rows);
+    const std::vector<Label> classes = detail::sorted_classes(labels);
+    input.data.classes = detail::class_indices(labels, classes);
+    input.data.class_count = detail::count(classes);
+    const auto model = blank_for(classes);
+    return keep(model, input.columns, classes, model->fit(input.data, progress));
+  }
+
+  /// A model to fit, once the classes and the options have passed their checks.
+  std::shared_ptr<detail::Model<Scalar>> blank_for(const std::vector<Label>& classes) const {
     detail::require(!classes.empty(), "there are no rows; fitting needs at least one sample");
     detail::require(classes.size() > 1, "y has only one class, ",
                     detail::label_text<Label>(classes[0]), "; fitting needs at least two");
     detail::check_class_count(detail::count(classes));
-    const auto model = recipe_->blank();
+    auto model = recipe_.model->blank();
     options_of(*model).check();
-    FitReport report = fit_model(*model);
-    this->adopt(model, std::move(classes), report);
+    return model;
+  }
+
+  FitReport keep(detail::ModelPointer<Scalar> model, detail::ColumnsPointer columns,
+                 std::vector<Label> classes, FitReport report) {
+    this->adopt(std::move(model), std::move(columns), std::move(classes), report);
     return report;
   }
 
-  detail::ModelPointer<Scalar> recipe_;  // The options of the next fit.
+  Recipe recipe_;
 };
-
-namespace detail {
-
-/// How wrappers and the library's own programs reach the model behind a shell.
-struct Access {
-  template <typename Scalar, typename Label>
-  static const ModelPointer<Scalar>& recipe(const Classifier<Scalar, Label>& shell) {
-    return shell.recipe_;
-  }
-
-  template <typename Scalar, typename Label>
-  static const Model<Scalar>& model(const Predictor<Scalar, Label>& shell) {
-    return shell.model();
-  }
-
-  /// A `Shell` around `model`, with the classes, report and metadata of `source`.
-  template <typename Shell, typename Scalar, typename Label>
-  static Shell rewrap(const Predictor<Scalar, Label>& source, const ModelPointer<Scalar>& model) {
-    Shell shell;
-    Predictor<Scalar, Label>& predictor = shell;
-    predictor = source;
-    predictor.model_ = model;
-    if constexpr (std::is_base_of_v<Classifier<Scalar, Label>, Shell>) {
-      static_cast<Classifier<Scalar, Label>&>(shell).recipe_ = model->blank();
-    }
-    return shell;
-  }
-
-  template <typename Shell>
-  static auto read_model(const Section& in, Index classes) {
-    return Shell::read_model(in, classes);
-  }
-};
-
-/// Gives `Shell` its two `load` calls, from its own `read_model(section, class_count)`.
-template <typename Shell, typename Scalar, typename Label>
-class Loadable : public Classifier<Scalar, Label> {
- public:
-  /// The stream must be binary. Loading converts between float and double.
-  static Shell load(std::istream& in) {
-    Shell loaded;
-    loaded.read_with_options(in, [](const Section& file, Index classes) {
-      return Access::read_model<Shell>(file["model"], classes);
-    });
-    return loaded;
-  }
-
-  static Shell load(const std::filesystem::path& path) { return load_path<Shell>(path); }
-
- protected:
-  using Classifier<Scalar, Label>::Classifier;
-};
-
-}  // namespace detail
 
 template <typename Scalar, typename Label>
-LinearModel<Scalar, Label> Classifier<Scalar, Label>::linear_model() const {
-  const detail::ModelPointer<Scalar> folded =
-      std::make_shared<detail::FoldedModel<Scalar>>(this->model());
-  return detail::Access::rewrap<LinearModel<Scalar, Label>>(*this, folded);
+FitReport Classifier<Scalar, Label>::fit(const SampleStream<Scalar, Label>& stream,
+                                         const ProgressCallback& progress) {
+  const std::vector<Label> classes = detail::sorted_classes(stream.classes);
+  detail::require(classes.size() == stream.classes.size(), "the stream's classes repeat a label");
+  const auto model = blank_for(classes);
+  // A model that cannot take a stream says why, before any of it is read.
+  if (!capabilities().stream) return model->fit_stream({}, progress);
+
+  const detail::StreamInput<Scalar> input(
+      {stream.feature_count, detail::count(classes), {}, stream.sum_over_shards}, stream.read,
+      detail::class_indices(stream.classes, classes), gaps());
+  for (Index c = 0; c < detail::count(classes); ++c) {
+    detail::require(input.source().class_weights[c] > 0, "the stream has no sample of the class ",
+                    detail::label_text<Label>(classes[c]), "; its classes must all occur");
+  }
+  return keep(model, nullptr, classes, model->fit_stream(input.source(), progress));
 }
 
 }  // namespace discern

@@ -3,25 +3,14 @@
 // Any linear model, with its wrappers folded in: the "linear" section of a model file.
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 
 #include "discern/model/model.hpp"
+#include "discern/model/used_columns.hpp"
 
 namespace discern::detail {
-
-inline Calibration read_calibration(const Section& in) {
-  const Calibration calibration{in["temperature"].real(), in["threshold"].real()};
-  require_intact(calibration.temperature > 0, "its temperature is not positive");
-  return calibration;
-}
-
-inline void write_calibration(Writer& out, const Calibration& calibration) {
-  out.section("calibration", [&] {
-    out.real("temperature", calibration.temperature);
-    out.real("threshold", calibration.threshold);
-  });
-}
 
 template <typename Scalar>
 void write_linear_section(Writer& out, const Model<Scalar>& model) {
@@ -30,7 +19,7 @@ void write_linear_section(Writer& out, const Model<Scalar>& model) {
   out.section("linear", [&] {
     out.affine("map", *form.map);
     if (form.nearest != nullptr) form.nearest->write(out);
-    if (const auto calibration = model.calibration()) write_calibration(out, *calibration);
+    if (const Calibration* calibration = model.calibration()) write_calibration(out, *calibration);
   });
 }
 
@@ -39,13 +28,17 @@ class FoldedModel final : public Model<Scalar> {
  public:
   static constexpr const char* name = "linear";
 
-  FoldedModel() = default;
+  using Weights = decltype(AffineMap<Scalar>::weights);
 
-  explicit FoldedModel(const Model<Scalar>& model) : calibration_(model.calibration()) {
+  explicit FoldedModel(bool keeps_samples) : keeps_samples_(keeps_samples) {}
+
+  explicit FoldedModel(const Model<Scalar>& model) {
     const LinearForm<Scalar> form = model.linear_form();
     require(form.map != nullptr, "this ", model.kind(), " model is not linear");
     map_ = *form.map;
     if (form.nearest != nullptr) nearest_ = *form.nearest;
+    if (model.calibration() != nullptr) calibration_ = *model.calibration();
+    keeps_samples_ = nearest_.has_value();
   }
 
   FoldedModel(const Section& file, Index classes) {
@@ -57,11 +50,22 @@ class FoldedModel final : public Model<Scalar> {
     map_ = (*in)["map"].affine<Scalar>(classes, Section::any);
     if (const auto nearest = in->find("nearest")) nearest_.emplace(*nearest, classes);
     if (const auto calibration = in->find("calibration"))
-      calibration_ = read_calibration(*calibration);
+      calibration_ = read_calibration(*calibration, classes);
+    keeps_samples_ = nearest_.has_value();
   }
 
   std::string kind() const override { return name; }
-  std::shared_ptr<Model<Scalar>> blank() const override { return std::make_shared<FoldedModel>(); }
+  std::shared_ptr<Model<Scalar>> blank() const override {
+    return std::make_shared<FoldedModel>(keeps_samples_);
+  }
+
+  Capabilities capabilities() const override {
+    Capabilities can;
+    can.linear = true;
+    can.exportable = !keeps_samples_;
+    can.keeps_samples = keeps_samples_;
+    return can;
+  }
 
   FitReport fit(const TrainingSet<Scalar>& /*data*/,
                 const ProgressCallback& /*progress*/) override {
@@ -81,7 +85,16 @@ class FoldedModel final : public Model<Scalar> {
   LinearForm<Scalar> linear_form() const override {
     return {&map_, nearest_ ? &*nearest_ : nullptr};
   }
-  std::optional<Calibration> calibration() const override { return calibration_; }
+  const Calibration* calibration() const override {
+    return calibration_ ? &*calibration_ : nullptr;
+  }
+
+  /// The weights with zeros for the columns that are not used. They are made when first asked for.
+  const Weights& wide_weights(const UsedColumns& columns) const {
+    const std::lock_guard<std::mutex> lock(widening_);
+    if (wide_weights_.size() == 0) wide_weights_ = columns.widen(map_.weights);
+    return wide_weights_;
+  }
 
   /// The linear section, which every linear model writes, holds it all.
   void write(Writer& /*out*/) const override {}
@@ -90,6 +103,11 @@ class FoldedModel final : public Model<Scalar> {
   AffineMap<Scalar> map_;
   std::optional<NearestSample<Scalar>> nearest_;
   std::optional<Calibration> calibration_;
+  bool keeps_samples_ = false;
+  mutable std::mutex widening_;
+  mutable Weights wide_weights_;
 };
+
+DISCERN_COMPILE_ONCE(class FoldedModel);
 
 }  // namespace discern::detail

@@ -10,7 +10,7 @@
 namespace discern::detail {
 
 /// The rule `nearest`: a class scores minus the distance to its nearest training sample, among
-/// any classifier's outputs, centred and scaled to unit length.
+/// any classifier's outputs, centred and, unless they lie along one line, scaled to unit length.
 template <typename Scalar>
 class NearestSample {
  public:
@@ -22,19 +22,24 @@ class NearestSample {
       weight += data.weight(i);
     }
     centre_ = (sum / weight).cast<Scalar>();
+    unit_length_ = outputs.rows() > 2 && !lie_along_a_line(outputs);
     points_ = to_points(std::move(outputs));
   }
 
   NearestSample(const Section& in, Index class_count)
       : centre_(in["centre"].matrix<Scalar>(class_count, 1)),
         points_(in["points"].matrix<Scalar>(class_count, Section::any)),
-        classes_(in["classes"].classes(points_.cols(), class_count)) {}
+        classes_(in["classes"].indices(points_.cols(), class_count)),
+        unit_length_(class_count > 2 && !in.find("keep_lengths")) {}
 
   void write(Writer& out) const {
     out.section("nearest", [&] {
       out.matrix("centre", centre_);
       out.matrix("points", points_);
       out.numbers<std::int64_t>("classes", classes_);
+      if (unit_length_ || centre_.size() == 2) return;
+      out.text("keep_lengths", "");
+      out.needs_version(2);
     });
   }
 
@@ -44,14 +49,38 @@ class NearestSample {
  private:
   Matrix<Scalar> to_points(Matrix<Scalar> outputs) const {
     outputs.colwise() -= centre_;
-    // Two classes' outputs lie on a line, where unit length would leave only the sign.
-    return outputs.rows() > 2 ? unit_columns(std::move(outputs)) : outputs;
+    return unit_length_ ? unit_columns(std::move(outputs)) : outputs;
   }
+
+  /// On a line, as with two classes or one feature, unit length would leave only the sign.
+  bool lie_along_a_line(const Matrix<Scalar>& outputs) const;
 
   Vector<Scalar> centre_;
   Matrix<Scalar> points_;
   Indices classes_;
+  bool unit_length_ = true;
 };
+
+template <typename Scalar>
+bool NearestSample<Scalar>::lie_along_a_line(const Matrix<Scalar>& outputs) const {
+  // The power method. If one direction has nearly all of the variance, a few rounds find it.
+  Vector<double> direction = Vector<double>::Zero(outputs.rows());
+  Vector<double> point, pull = direction;
+  double total = 0, along = 0;
+  for (int round = 0; round < 4; ++round) {
+    total = along = 0;
+    for (Index i = 0; i < outputs.cols(); ++i) {
+      point = (outputs.col(i) - centre_).template cast<double>();
+      const double projection = point.dot(direction);
+      total += point.squaredNorm();
+      along += projection * projection;
+      pull += (round > 0 ? projection : std::copysign(1.0, point.dot(pull))) * point;
+    }
+    direction = pull.normalized();
+    pull.setZero();
+  }
+  return along > 0.95 * total;
+}
 
 template <typename Scalar>
 void NearestSample<Scalar>::rescore(Output<Scalar> scores) const {

@@ -16,13 +16,13 @@
 namespace discern::detail {
 
 inline constexpr std::string_view file_magic = "DISCERN\x1A";
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;  ///< The newest that can be read.
 inline constexpr std::size_t file_header_size = 24;
 
-inline std::string framed(const std::string& body) {
+inline std::string framed(const std::string& body, std::uint32_t version = 1) {
   std::string bytes(file_magic);
   bytes.reserve(file_header_size + body.size() + 4);
-  put(bytes, format_version);
+  put(bytes, version);
   put<std::uint64_t>(bytes, body.size());
   put(bytes, checksum(bytes));
   bytes += body;
@@ -30,15 +30,16 @@ inline std::string framed(const std::string& body) {
   return bytes;
 }
 
-inline void write_file(std::ostream& out, const std::string& body) {
-  const std::string bytes = framed(body);
+inline void write_file(std::ostream& out, const std::string& body, std::uint32_t version = 1) {
+  const std::string bytes = framed(body, version);
   if (!out.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush()) {
     reject_file(ModelFileError::Cause::io, "cannot write the model to the stream");
   }
 }
 
-inline void write_file(const std::filesystem::path& path, const std::string& body) {
-  if (const std::error_code error = replace_file(path, framed(body))) {
+inline void write_file(const std::filesystem::path& path, const std::string& body,
+                       std::uint32_t version = 1) {
+  if (const std::error_code error = replace_file(path, framed(body, version))) {
     reject_file(ModelFileError::Cause::io, "cannot write ", path.string(), ": ", error.message());
   }
 }
@@ -106,6 +107,24 @@ Loaded load_path(const std::filesystem::path& path) {
   } catch (const ModelFileError& error) {
     reject_file(error.cause(), path.string(), ": ", error.what());
   }
+}
+
+/// Lets a stream read someone else's memory.
+class MemoryBuffer : public std::streambuf {
+ public:
+  MemoryBuffer(const void* bytes, std::size_t size) {
+    require(bytes != nullptr || size == 0, "the pointer to the model's bytes is null");
+    char* const first = const_cast<char*>(static_cast<const char*>(bytes));  // It is only read.
+    setg(first, first, first + size);
+  }
+};
+
+/// `Loaded::load` on a file that is in memory.
+template <typename Loaded>
+Loaded load_bytes(const void* bytes, std::size_t size) {
+  MemoryBuffer buffer(bytes, size);
+  std::istream in(&buffer);
+  return Loaded::load(in);
 }
 
 }  // namespace discern::detail

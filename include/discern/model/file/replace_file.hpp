@@ -13,7 +13,8 @@
 #include <unistd.h>
 #endif
 
-namespace discern::detail {
+namespace discern {
+namespace detail {
 
 inline std::error_code last_error() {
   return {errno != 0 ? errno : EIO, std::generic_category()};
@@ -43,10 +44,14 @@ inline std::FILE* open_for_writing(const std::filesystem::path& path, bool must_
 #endif
 }
 
+}  // namespace detail
+
 /// Gives `path` the content `bytes`, or else leaves it as it was: the bytes go to a new file beside
 /// it, which is then renamed. A link is followed, and an old file's permissions are kept.
+/// Returns the system's error, or an empty code on success.
 inline std::error_code replace_file(std::filesystem::path path, std::string_view bytes) {
   namespace fs = std::filesystem;
+  using detail::last_error, detail::open_for_writing, detail::write_and_close;
   std::error_code error, ignored;
   const fs::file_status old = fs::status(path, ignored);
   if (fs::exists(old) && !fs::is_regular_file(old)) {  // A device or a pipe cannot be replaced.
@@ -71,4 +76,4 @@ inline std::error_code replace_file(std::filesystem::path path, std::string_view
   return error;
 }
 
-}  // namespace discern::detail
+}  // namespace discern

@@ -20,6 +20,12 @@ class Writer {
  public:
   const std::string& bytes() const { return bytes_; }
 
+  /// The oldest format whose readers understand, or else refuse, all that was written.
+  std::uint32_t version() const { return version_; }
+
+  /// Call this with a section that a reader of an older format would pass over, and so go wrong.
+  void needs_version(std::uint32_t version) { version_ = greater(version_, version); }
+
   /// A section that holds whatever `fill()` writes.
   template <typename Fill>
   void section(std::string_view tag, const Fill& fill) {
@@ -91,6 +97,7 @@ class Writer {
   }
 
   std::string bytes_;
+  std::uint32_t version_ = 1;
 };
 
 /// One section of a file. Readers ask for children by tag, so unknown ones are passed over.
@@ -146,12 +153,12 @@ class Section {
     return value;
   }
 
-  /// `size` class indices below `class_count`.
-  Indices classes(Index size, Index class_count) const {
+  /// `size` numbers from 0 to below `bound`.
+  Indices indices(Index size, Index bound) const {
     const auto values = numbers<std::int64_t>();
-    require_intact(count(values) == size, "a list of classes has the wrong length");
+    require_intact(size == any || count(values) == size, "a list has the wrong length");
     for (const auto value : values)
-      require_intact(value >= 0 && value < class_count, "a class is unknown");
+      require_intact(value >= 0 && value < bound, "a class or a column is unknown");
     return {values.begin(), values.end()};
   }
 

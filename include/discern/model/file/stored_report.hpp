@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "discern/core/progress.hpp"
@@ -15,6 +16,15 @@ inline void write_report(Writer& out, const FitReport& report) {
     out.section("chosen", [&] {
       for (const auto& [name, value] : report.chosen) out.real(name, value);
     });
+    out.texts("warnings", report.warnings);
+    out.section("trials", [&] {
+      for (const Trial& trial : report.trials) {
+        out.section(trial.name, [&] {
+          out.numbers<double>("score", std::array{trial.score});
+          out.real("chosen", trial.chosen ? 1 : 0);
+        });
+      }
+    });
   });
 }
 
@@ -28,6 +38,14 @@ inline FitReport read_report(const Section& in) {
   in["chosen"].for_each([&](std::string_view name, const Section& value) {
     report.chosen[std::string(name)] = value.real();
   });
+  if (const auto warnings = in.find("warnings")) report.warnings = warnings->texts();
+  if (const auto trials = in.find("trials")) {
+    trials->for_each([&](std::string_view name, const Section& trial) {
+      const std::vector<double> score = trial["score"].numbers<double>();  // NaN if it has none.
+      require_intact(score.size() == 1, "a trial does not have one score");
+      report.trials.push_back({std::string(name), score[0], trial["chosen"].real() != 0});
+    });
+  }
   return report;
 }
 

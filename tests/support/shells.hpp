@@ -1,0 +1,61 @@
+#pragma once
+
+// Plain versions of what the public shells promise.
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/data.hpp"
+
+/// `data` in batches. Its labels count from 0, and it must outlive the stream.
+template <class Scalar = double>
+SampleStream<Scalar, int> stream_of(const Labelled& data, Index batch_size) {
+  SampleStream<Scalar, int> stream{detail::sorted_classes(data.y), data.X.cols()};
+  stream.read = [&data, batch_size](const auto& take) {
+    for (Index first = 0; first < data.X.rows(); first += batch_size) {
+      const Index size = std::min(batch_size, data.X.rows() - first);
+      const Matrix<Scalar> X = data.X.middleRows(first, size).cast<Scalar>();
+      take(X, Indices(data.y.begin() + first, data.y.begin() + first + size), {});
+    }
+  };
+  return stream;
+}
+
+inline VectorXd make_features(const std::vector<TableFeature>& features, const VectorXd& row) {
+  using Kind = TableFeature::Kind;
+  VectorXd made(features.size());
+  for (Index j = 0; j < made.size(); ++j) {
+    const TableFeature& feature = features[j];
+    const double x = row(feature.column);
+    const bool has_own = std::any_of(features.begin(), features.end(), [&](const auto& other) {
+      return other.kind == Kind::level && other.column == feature.column && other.level == x;
+    });
+    if (feature.kind == Kind::value) made(j) = std::isnan(x) ? feature.fill : x;
+    if (feature.kind == Kind::level) made(j) = x == feature.level ? 1 : 0;
+    if (feature.kind == Kind::other_levels) made(j) = std::isnan(x) || has_own ? 0 : 1;
+    if (feature.kind == Kind::gap) made(j) = std::isnan(x) ? 1 : 0;
+  }
+  return made;
+}
+
+/// The scores that a program in another language would get from `stages`.
+template <class Scalar>
+MatrixXd run_stages(const std::vector<Stage<Scalar>>& stages, const MatrixXd& X) {
+  using Kind = typename Stage<Scalar>::Kind;
+  MatrixXd scores(X.rows(), stages.back().map.intercept.size());
+  for (Index i = 0; i < X.rows(); ++i) {
+    VectorXd x = X.row(i);
+    for (const Stage<Scalar>& stage : stages) {
+      if (stage.kind == Kind::unit_length) x.normalize();
+      if (stage.kind == Kind::rectify) x = x.cwiseMax(0.0);
+      if (stage.kind == Kind::table) x = make_features(stage.features, x);
+      if (stage.kind != Kind::affine) continue;
+      VectorXd y = stage.map.intercept.template cast<double>();
+      for (Index j = 0; j < x.size(); ++j)
+        y += x(j) * stage.map.weights.col(j).template cast<double>();
+      x = y;
+    }
+    scores.row(i) = x;
+  }
+  return scores;
+}
