@@ -1,5 +1,6 @@
 #!/bin/sh
-# Gets what this machine lacks, builds in build/, and runs the demo or the tests.
+# Gets what this machine lacks, builds in build/, and runs the demo or the tests. After the demo it
+# builds the discern program.
 #
 #   cmake/bootstrap.sh demo|test [CMAKE_OPTION]...
 set -eu
@@ -18,7 +19,7 @@ has cmake || tools="cmake"
 has make || tools="$tools make"
 has "${CXX:-c++}" || tools="$tools g++"
 
-libraries="libeigen3-dev libcli11-dev libcsv-dev libmatio-dev libminizip-dev nlohmann-json3-dev pkg-config zlib1g-dev"
+libraries="libeigen3-dev libarchive-dev libcli11-dev libcsv-dev libfast-float-dev libmatio-dev nlohmann-json3-dev pkg-config"
 [ "$goal" = demo ] || libraries="$libraries catch2"
 
 if has apt-get; then
@@ -48,6 +49,13 @@ if [ "$goal" = demo ]; then
   cmake -S . -B build "$@"
   cmake --build build --parallel "$jobs" --target discern_demo
   build/examples/demo
+  # The demo needs Eigen alone, so a library that the program lacks cannot hold it up.
+  echo "Now building the discern program."
+  if cmake --build build --parallel "$jobs" --target discern_program; then
+    echo "It is build/examples/discern."
+  else
+    echo "The demo ran, but the program was not built; the messages above say why." >&2
+  fi
 else
   cmake -S . -B build -DDISCERN_BUILD_TESTS=ON "$@"
   cmake --build build --parallel "$jobs"

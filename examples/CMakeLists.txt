@@ -25,7 +25,6 @@ if(discern_missing_packages)
   return()
 endif()
 add_subdirectory(cli)
-add_dependencies(discern_demo discern_program)  # So that the README's first command builds it too.
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
