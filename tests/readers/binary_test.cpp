@@ -28,8 +28,9 @@ TEST_CASE_METHOD(Files, "Arrays of any plain type and order are read", "[readers
   }
   CHECK_THROWS_WITH(parse(idx), says("--labels"));
   CHECK_THROWS_WITH(parse(npy("|O", "3,", ""), options), says("Python objects"));
-  CHECK_THROWS_WITH(parse(npy("<f8", "3, 1", raw<double>({1, NAN, 3})), options),
+  CHECK_THROWS_WITH(parse(npy("<f8", "3, 1", raw<double>({1, INFINITY, 3})), options),
                     says("sample 2, feature 1"));
+  CHECK(load(npy("<f8", "3, 1", raw<double>({1, NAN, 3})), options).summary.plan.has_gaps);
   CHECK_THROWS_WITH(parse(npy("<f8", "1000000000, 1000", ""), options), says("cut short"));
 }
 
@@ -95,7 +96,8 @@ TEST_CASE_METHOD(Files, "A .mat file may have sparse features, and labels of any
 
 TEST_CASE_METHOD(Files, "A .npz file is read, and damage to it is noticed", "[readers]") {
   const std::string bytes = npz({{"X", npy("<f8", "3, 2", raw(in_rows))},
-                                 {"y", npy("<U1", "3,", raw<std::uint32_t>({97, 228, 97}))}});
+                                 {"y", npy("<U1", "3,", raw<std::uint32_t>({97, 228, 97}))}},
+                                GENERATE("compression=deflate", "compression=store", "zip64"));
   CHECK(parse(bytes).labels() == Texts{"a", "\xC3\xA4", "a"});
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     std::string flipped = bytes;
@@ -107,4 +109,93 @@ TEST_CASE_METHOD(Files, "A .npz file is read, and damage to it is noticed", "[re
       CHECK_THAT(error.what(), says("data: "));
     }
   }
+}
+
+TEST_CASE_METHOD(Files, "Ids in a .npz file are never its labels by accident", "[readers]") {
+  const std::string X = npy("<f8", "3, 2", raw(in_rows));
+  const std::string ids = npy("<i4", "3,", raw<int>({7, 8, 9}));
+  const std::string objects = npy("|O", "3,", "a pickle");
+  for (const char* name : {"y", "species"}) {
+    CHECK_THROWS_WITH(parse(npz({{"X", X}, {"ids", ids}, {name, objects}})),
+                      says(name) && says("cannot be read") && says("astype(str)"));
+  }
+  CHECK_THROWS_WITH(parse(npz({{"X", X}, {"sample_ids", ids}})), says("no array fits"));
+  CHECK(parse(npz({{"X", X}, {"y", ids}, {"notes", objects}})).labels() == Texts{"7", "8", "9"});
+
+  ReadOptions grouped;
+  grouped.groups = "site";
+  const std::string sites = npy("<i4", "3,", raw<int>({5, 2, 5}));
+  CHECK(parse(npz({{"X", X}, {"kind", ids}, {"site", sites}}), grouped).groups ==
+        std::vector<int>{0, 1, 0});
+}
+
+TEST_CASE_METHOD(Files, "Test arrays are found or named, and are not the training arrays",
+                 "[readers]") {
+  const auto file_with = [&](const Texts& names) {
+    return mat({{names[0].c_str(), 2, 3, in_rows},
+                {names[1].c_str(), 1, 3, {1, 2, 1}},
+                {names[2].c_str(), 2, 3, in_columns},
+                {names[3].c_str(), 1, 3, {2, 2, 1}}});
+  };
+  for (const Texts& names :
+       {Texts{"tr_dat", "trls", "tt_dat", "ttls"}, Texts{"Xtr", "Ytr", "Xte", "Yte"}}) {
+    CHECK(load(file_with(names)).summary.has_both_parts);
+    ReadOptions flags;
+    flags.variables = {names[0], names[1]};
+    const Dataset<double> training = load(file_with(names), flags);
+    CHECK(training.samples.values == in_rows);
+    CHECK(parse(file_with(names), options_for_test(flags, training, "")).values == in_columns);
+  }
+  const std::string unusual = file_with({"p", "q", "r", "s"});
+  ReadOptions flags;
+  flags.variables = {"p", "q"};
+  const Dataset<double> training = load(unusual, flags);
+  CHECK(load(unusual, options_for_test(flags, training, "")).summary.features_variable == "p");
+  flags.test_variables = {"r", "s"};
+  CHECK(parse(unusual, options_for_test(flags, training, "")).labels() == Texts{"2", "2", "1"});
+  CHECK_THROWS_WITH(parse("1,2,1\n", options_for_test(flags, training, "")),
+                    says("--test-variables"));
+}
+
+TEST_CASE_METHOD(Files, "A .mat file of version 4 is read", "[readers]") {
+  const auto matrix = [](const std::string& name, int rows, int columns, const Numbers& values) {
+    return raw<int>({0, rows, columns, 0, static_cast<int>(name.size()) + 1}) + name + '\0' +
+           raw(values);
+  };
+  const std::string bytes = matrix("X", 3, 2, in_columns) + matrix("y", 3, 1, {1, 2, 1});
+  CHECK(parse(bytes).values == in_rows);
+  CHECK(parse(bytes).labels() == Texts{"1", "2", "1"});
+  CHECK_THROWS_AS(parse(bytes.substr(0, bytes.size() - 4)), DataError);
+}
+
+TEST_CASE_METHOD(Files, "A variable that is not wanted does no harm", "[readers]") {
+  // MATLAB stores a string as an object: its name, its kind and class, and a reference.
+  const auto element = [](int type, std::string bytes) {
+    const std::string tag = raw<int>({type, static_cast<int>(bytes.size())});
+    bytes.resize((bytes.size() + 7) / 8 * 8);
+    return tag + bytes;
+  };
+  const auto numbers = [&](int kind, int type, int count, const std::string& bytes) {
+    return element(14, element(6, raw<int>({kind, 0})) + element(5, raw<int>({count, 1})) +
+                           element(1, "") + element(type, bytes));
+  };
+  const auto object = [&](const std::string& name) {
+    return element(14, element(6, raw<int>({17, 0})) + element(1, name) + element(1, "MCOS") +
+                           element(1, "string") +
+                           numbers(13, 6, 6, raw<std::uint32_t>({0xDD000000, 2, 1, 1, 1, 1})));
+  };
+  const std::string contents = numbers(9, 2, 3, "abc");
+  const std::string X = mat({{"X", 3, 2, in_columns}});
+  const std::string y = mat({{"y", 3, 1, {1, 2, 1}}}).substr(128);
+  CHECK(parse(X + object("title") + y + contents).labels() == Texts{"1", "2", "1"});
+  CHECK_THROWS_WITH(parse(X + object("y") + contents), says("MATLAB object") && says("cellstr"));
+
+  std::vector<mat_uint32_t> starts(100'001, 1);
+  starts[0] = 0;
+  mat_uint32_t row = 5;
+  double value = 2;
+  const mat_sparse_t graph = {1, &row, 1, starts.data(), 100'001, 1, &value};
+  const std::string huge =
+      mat_of({mat_array("W", MAT_C_SPARSE, MAT_T_DOUBLE, {100'000, 100'000}, &graph)}, MAT_FT_MAT5);
+  CHECK(parse(X + huge.substr(128) + y).values == in_rows);
 }

@@ -2,10 +2,12 @@
 
 // Small files of each format, written as their owners' programs write them.
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <matio.h>
-#include <zip.h>
-#include <zlib.h>
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <string>
 #include <vector>
@@ -17,6 +19,37 @@
 using namespace discern::cli;
 using Texts = std::vector<std::string>;
 using Numbers = std::vector<double>;
+
+/// Stands for NaN, which equals nothing, in what `marked` returns.
+inline constexpr double gap = -777;
+
+inline Numbers marked(Numbers values) {
+  std::replace_if(
+      values.begin(), values.end(), [](double value) { return std::isnan(value); }, gap);
+  return values;
+}
+
+/// The lines that `line(i)` gives for i from 0.
+template <class Line>
+std::string lines(int count, const Line& line) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += line(i) + "\n";
+  return text;
+}
+
+/// Three classes of eight rows each, and a measurement that differs in every row.
+inline std::string tree(int row) {
+  return Texts{"ash", "elm", "oak"}[row / 8 % 3];
+}
+inline double length(int row) {
+  return row * 7 % 24 + 0.25;
+}
+
+inline std::string warnings_of(const FileSummary& summary) {
+  std::string text;
+  for (const std::string& warning : summary.warnings) text += warning + "\n";
+  return text;
+}
 
 template <class T>
 std::string raw(const std::vector<T>& values) {
@@ -45,34 +78,40 @@ class Files : public Scratch {
     Numbers values;  // Column by column.
   };
 
-  Samples<double> parse(const std::string& bytes, const ReadOptions& options = {}) const {
-    return read_dataset<double>(write("data", bytes), options).samples;
+  Dataset<double> load(const std::string& bytes, const ReadOptions& options = {}) const {
+    return read_dataset<double>(write("data", bytes), options);
   }
 
-  ReadOptions for_model_of(const std::string& training, bool needs_labels) const {
+  Samples<double> parse(const std::string& bytes, const ReadOptions& options = {}) const {
+    return load(bytes, options).samples;
+  }
+
+  /// The plan goes through its stored form, as it does in a model.
+  ReadOptions for_model_of(const std::string& training, bool needs_labels,
+                           const ReadOptions& flags = {}) const {
+    const Dataset<double> data = load(training, flags);
     ReadOptions options;
-    options.expected = read_dataset<double>(write("training", training)).summary.plan;
+    options.expected = plan_from(stored_form(data.summary.plan), data.samples.width);
+    options.known_labels = data.samples.names;
     options.needs_labels = needs_labels;
     return options;
   }
 
-  std::string gzipped(const std::string& bytes) const {
-    gzFile file = gzopen((folder / "packed").c_str(), "wb");
-    gzwrite(file, bytes.data(), static_cast<unsigned>(bytes.size()));
-    gzclose(file);
-    return read("packed");
+  std::string packed(const std::string& bytes, int filter) const {
+    archive* const out = archive_write_new();
+    archive_write_add_filter(out, filter);
+    archive_write_set_format_raw(out);
+    return archived(out, {{"", bytes}});
   }
 
-  std::string npz(const std::map<std::string, std::string>& members) const {
-    zipFile zip = zipOpen((folder / "zip").c_str(), APPEND_STATUS_CREATE);
-    for (const auto& [name, bytes] : members) {
-      zipOpenNewFileInZip(zip, (name + ".npy").c_str(), nullptr, nullptr, 0, nullptr, 0, nullptr,
-                          Z_DEFLATED, 6);
-      zipWriteInFileInZip(zip, bytes.data(), static_cast<unsigned>(bytes.size()));
-      zipCloseFileInZip(zip);
-    }
-    zipClose(zip, nullptr);
-    return read("zip");
+  std::string gzipped(const std::string& bytes) const { return packed(bytes, ARCHIVE_FILTER_GZIP); }
+
+  std::string npz(const std::map<std::string, std::string>& members,
+                  const char* settings = "compression=deflate") const {
+    archive* const out = archive_write_new();
+    archive_write_set_format_zip(out);
+    archive_write_set_options(out, settings);
+    return archived(out, members);
   }
 
   std::string mat(std::vector<Variable> variables, mat_ft version = MAT_FT_MAT5) const {
@@ -94,5 +133,22 @@ class Files : public Scratch {
     }
     Mat_Close(file);
     return read("mat");
+  }
+
+ private:
+  /// Frees `out`.
+  std::string archived(archive* out, const std::map<std::string, std::string>& members) const {
+    archive_write_open_filename(out, (folder / "packed").c_str());
+    for (const auto& [name, bytes] : members) {
+      archive_entry* const entry = archive_entry_new();
+      archive_entry_set_pathname(entry, (name + ".npy").c_str());
+      archive_entry_set_filetype(entry, AE_IFREG);
+      archive_entry_set_size(entry, static_cast<la_int64_t>(bytes.size()));
+      archive_write_header(out, entry);
+      archive_write_data(out, bytes.data(), bytes.size());
+      archive_entry_free(entry);
+    }
+    archive_write_free(out);
+    return read("packed");
   }
 };

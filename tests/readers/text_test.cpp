@@ -11,6 +11,9 @@ TEST_CASE_METHOD(Files, "A table as people save it gives the clean file's result
   const Texts variants = {
       clean,
       gzipped(clean),
+      gzipped(clean.substr(0, 12)) + gzipped(clean.substr(12)),
+      packed(clean, ARCHIVE_FILTER_BZIP2),
+      packed(clean, ARCHIVE_FILTER_XZ),
       "\xEF\xBB\xBF" + clean,
       "a,b,kind\r\n1.5,2,x\r\n-3,4.25,y\r\n5,6,x",
       "a,b,kind\r1.5,2,x\r-3,4.25,y\r5,6,x\r",
@@ -25,6 +28,11 @@ TEST_CASE_METHOD(Files, "A table as people save it gives the clean file's result
       ",a,b,kind\n0,1.5,2,x\n1,-3,4.25,y\n2,5,6,x\n",
       "a,b,kind\nr1,1.5,2,x\nr2,-3,4.25,y\nr3,5,6,x\n",
       "Id,a,b,kind\n7,1.5,2,x\n8,-3,4.25,y\n9,5,6,x\n",
+      "a,b,kind\nmm,kg,text\n1.5,2,x\n-3,4.25,y\n5,6,x\n",
+      "'1.5','2','x'\n'-3','4.25','y'\n'5','6','x'\n",
+      "1.5\t2\tx\n-3\t\t4.25\ty\n5\t6\t\t\tx\n",
+      "kind\ta\tb\tnote\nd\tc\tc\ts\nclass\t\t\tmeta\nx\t1.5\t2\tp\ny\t-3\t4.25\tq\nx\t5\t6\tr\n",
+      "a\tb\tkind\nc\tc\td\n\t\t\n1.5\t2\tx\n-3\t4.25\ty\n5\t6\tx\n",
       "0,1,label\n1.5,2,x\n-3,4.25,y\n5,6,x\n",
       "a,b,kind\n1.5,2,x\na,b,kind\n-3,4.25,y\n5,6,x\n",
   };
@@ -37,6 +45,7 @@ TEST_CASE_METHOD(Files, "A table as people save it gives the clean file's result
   CHECK_THAT(read_dataset<double>(write("typo", clean + "7,8,y\n9,9,x.\n")).summary.description,
              says("only one row has the label \"x.\""));
   CHECK(parse("1,1.0\n2,+1\n3,-1\n").labels() == Texts{"1", "1", "-1"});
+  CHECK(parse("1,2e5\n2,200000\n3,2E+5\n").names == Texts{"200000"});
 }
 
 TEST_CASE_METHOD(Files, "A bad row is named with the flag that gets past it", "[readers]") {
@@ -44,9 +53,7 @@ TEST_CASE_METHOD(Files, "A bad row is named with the flag that gets past it", "[
   dropping.drop_incomplete = true;
   const std::map<std::string, std::string> faults = {{"7,y", "line 5 has 2 columns"},
                                                      {"7,8,9,y", "line 5 has 4 columns"},
-                                                     {"7,,y", "line 5, column \"b\" is empty"},
                                                      {"7,high,y", R"(column "b" holds "high")"},
-                                                     {"NaN,8,y", R"(column "a" holds "NaN")"},
                                                      {"7,1e999,y", "too large"},
                                                      {"7,8,", "no label"}};
   for (const auto& fault : faults) {
@@ -54,7 +61,7 @@ TEST_CASE_METHOD(Files, "A bad row is named with the flag that gets past it", "[
                       says("data: ") && says(fault.second) && says("--drop-incomplete"));
     CHECK(parse(clean + fault.first, dropping).dropped_rows == std::vector<std::size_t>{3});
   }
-  CHECK_THROWS_WITH(parse("1,,x\n2,3,y\n4,5,x\n"), says("line 1, column 2 is empty"));
+  CHECK(parse(clean + "7,,y\nNaN,8,y\n", dropping).dropped_rows == std::vector<std::size_t>{3, 4});
   CHECK_THROWS_WITH(parse("1,x\n2,3,y\n4,5,x\n"), says("line 1 has 2 columns"));
   CHECK_THROWS_WITH(parse(clean + "7,8,\"y\n9,9,x\n"), says("line 5 is never closed"));
   CHECK_THROWS_WITH(parse(gzipped(clean).substr(0, 30)), says("cut short"));
@@ -62,7 +69,7 @@ TEST_CASE_METHOD(Files, "A bad row is named with the flag that gets past it", "[
   CHECK_THROWS_WITH(parse(std::string("\xFF\xFE"
                                       "a\0",
                                       4)),
-                    says("UTF-16"));
+                    says("--encoding UTF-16"));
 }
 
 TEST_CASE_METHOD(Files, "What is ambiguous is refused, until a flag decides", "[readers]") {
@@ -77,7 +84,6 @@ TEST_CASE_METHOD(Files, "What is ambiguous is refused, until a flag decides", "[
   CHECK_THROWS_WITH(parse("kind,p,q\nx,0,0.5\ny,9,1.5\n"),
                     says("measurements") && says("--label-column kind"));
   const std::string mixed = "kind,site,p,sex\nx,north,1,m\ny,south,,f\ny,north,3,f\n";
-  CHECK_THROWS_WITH(parse(mixed), says("--drop-unusable"));
   options.drop_unusable = true;
   options.label_column = "KIND";
   CHECK(parse(mixed, options).labels() == Texts{"x", "y"});
@@ -85,50 +91,90 @@ TEST_CASE_METHOD(Files, "What is ambiguous is refused, until a flag decides", "[
   CHECK_THROWS_WITH(parse(mixed, options), says("\"kind\", \"site\""));
 }
 
-TEST_CASE_METHOD(Files, "A table for a model is matched by name, or else by place", "[readers]") {
-  CHECK(parse("KIND,B,A\nx,2,1.5\ny,4.25,-3\nx,6,5\n", for_model_of(clean, true)).values ==
-        clean_values);
-  const ReadOptions predicting = for_model_of(clean, false);
-  for (const char* text : {"b,a\n2,1\n", "1,2\n", "1,2,x\n", "a,b,kind\n1,2,\n"}) {
+TEST_CASE_METHOD(Files, "Damage to a packed file is noticed", "[readers]") {
+  const std::string text = lines(24, [](int i) { return concat(length(i), ",", tree(i)); });
+  const Samples<double> whole = parse(text);
+  const std::string bytes =
+      packed(text, GENERATE(ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ));
+  std::size_t refused = 0;
+  for (std::size_t i = 12; i < bytes.size(); ++i) {
+    CAPTURE(i);
+    std::string flipped = bytes;
+    flipped[i] = static_cast<char>(flipped[i] ^ 4);
+    try {
+      const Samples<double> samples = parse(flipped);
+      CHECK(samples.values == whole.values);
+      CHECK(samples.labels() == whole.labels());
+    } catch (const DataError&) {
+      ++refused;
+    }
+  }
+  CHECK(refused > bytes.size() / 2);
+}
+
+TEST_CASE_METHOD(Files, "Thousands may be set apart", "[readers]") {
+  for (const char* text :
+       {"m;k\n912,00;x\n3 136,50;y\n",
+        "m;k\n912;x\n3\xC2\xA0"
+        "136,5;y\n",
+        "m;k\n912;x\n3.136,5;y\n", "m,k\n912,x\n\"3,136.5\",y\n", "m,k\n912,x\n3'136.5,y\n"}) {
     CAPTURE(text);
-    CHECK(parse(text, predicting).values == Numbers{1, 2});
+    CHECK(parse(text).values == Numbers{912, 3136.5});
   }
-  CHECK_THROWS_WITH(parse("a,c\n1,2\n", predicting), says("no column \"b\""));
-  CHECK_THROWS_WITH(parse("1,2,3,4\n", predicting), says("4 columns but the model takes 2"));
-  CHECK_THROWS_WITH(parse("a,b\n1,2\n", for_model_of(clean, true)), says("no column of labels"));
+  const std::string doubtful = "mass\tw\tkind\n911\t1\tx\n4.680\t2\ty\n";
+  CHECK_THROWS_WITH(parse(doubtful), says("\"4.680\"") && says("--decimal"));
+  ReadOptions flags;
+  flags.decimal_mark = ',';
+  const ReadOptions later = for_model_of(doubtful, false, flags);
+  CHECK(parse("mass\tw\n980\t12\n4.100\t10\n", later).values == Numbers{980, 12, 4100, 10});
+  CHECK(parse("mass,w\n4.100,0.5\n", later).values == Numbers{4.1, 0.5});
+  CHECK_THROWS_WITH(parse("mass,w\n4.100,1\n", later), says("--decimal"));
 }
 
-TEST_CASE_METHOD(Files, "LIBSVM files are read, and padded to a model's width", "[readers]") {
-  const std::string text = "# made by hand\n+1 1:0.5 3:2 # note\n-1 qid:4 2:-1\n1.0\n";
-  CHECK(parse(text).values == Numbers{0.5, 0, 2, 0, -1, 0, 0, 0, 0});
-  CHECK(parse(text).labels() == Texts{"1", "-1", "1"});
-  CHECK(parse("1 0:7 1:8\n2 1:9\n").values == Numbers{7, 8, 0, 9});
-  CHECK(parse("1 1:4\n", for_model_of(text, true)).values == Numbers{4, 0, 0});
-  CHECK(parse("2:4 9:1\n", for_model_of(text, false)).values == Numbers{0, 4, 0});
-  CHECK_THROWS_WITH(parse(text + "1 2:1 2:3\n"), says("line 5 has the index 2 twice"));
-  CHECK_THROWS_WITH(parse(text + "1 2:x\n"), says("line 5") && says("--drop-incomplete"));
-}
+TEST_CASE_METHOD(Files, "Text in another encoding is read with its name", "[readers]") {
+  const std::string windows = "a,kind\n1,gr\xFCn\n2,rot\n";
+  const std::string utf8 = "a,kind\n1,gr\xC3\xBCn\n2,rot\n";
+  const Texts labels = {"gr\xC3\xBCn", "rot"};
+  CHECK_THAT(warnings_of(load(windows).summary), says("--encoding"));
+  CHECK_THAT(warnings_of(load(utf8, for_model_of(windows, true)).summary), says("--encoding"));
+  CHECK(load(utf8).summary.warnings.empty());
 
-TEST_CASE_METHOD(Files, "Labels may come from a second file", "[readers]") {
-  ReadOptions options;
-  options.drop_incomplete = true;
-  for (const std::string& labels : Texts{"x\ny\nz\n", "kind\nx\ny\nz\n", npy("|S1", "3,", "xyz")}) {
-    options.labels_file = write("labels", labels);
-    CHECK(parse("1,2\n3,\n5,6\n", options).labels() == Texts{"x", "z"});
-    CHECK_THROWS_WITH(parse("1,2\n", options), says("1 rows, but"));
-  }
+  ReadOptions flags;
+  flags.encoding = "cp1252";
+  CHECK(parse(windows, flags).labels() == labels);
+  CHECK(parse(windows, for_model_of(windows, true, flags)).labels() == labels);
+  CHECK(parse(utf8, for_model_of(windows, true, flags)).labels() == labels);
+
+  // Long enough for a character to be cut by the end of a block.
+  const std::string narrow = lines(30'000, [](int i) { return concat(i % 7, ",gr\xFCn"); });
+  std::string wide = "\xFF\xFE";
+  for (const char c : narrow) wide += {c, '\0'};
+  flags.encoding = "UTF-16";
+  CHECK(parse(wide, flags).labels() == Texts(30'000, labels[0]));
+  flags.encoding = "UTF-8";
+  CHECK(parse(lines(60'000, [&](int i) { return concat(i % 7, ",\xE2\x82\xAC"); }), flags)
+            .names.size() == 1);
+  CHECK_THROWS_WITH(parse(windows, flags), says("line 2 is not in the encoding"));
+  flags.encoding = "runes";
+  CHECK_THROWS_WITH(parse(utf8, flags), says("\"runes\""));
 }
 
 TEST_CASE_METHOD(Files, "Batches add up to the whole file", "[readers]") {
   std::string text;
-  for (int i = 0; i < 20'000; ++i) text += concat(i, ",", i % 7, ",c", i / 9000, "\n");
-  const Samples<double> whole = parse(text);
+  for (int i = 0; i < 20'000; ++i)
+    text += concat(i % 97, ",v", i / 5000, ",", i % 9 == 8 ? "" : "1", ",c", i / 9000, "\n");
+  const Dataset<double> whole = load(text);
   Numbers values;
   Texts labels;
-  read_batches<double>(folder / "data", {}, [&](const Samples<double>& batch) {
-    CHECK(batch.rows < 10'000);
-    values.insert(values.end(), batch.values.begin(), batch.values.end());
-    for (const std::string& label : batch.labels()) labels.push_back(label);
-  });
-  CHECK((values == whole.values && labels == whole.labels()));
+  const FileSummary summary =
+      read_batches<double>(folder / "data", {}, [&](const Samples<double>& batch) {
+        CHECK(batch.rows < 10'000);
+        CHECK(batch.needs_steps);
+        values.insert(values.end(), batch.values.begin(), batch.values.end());
+        for (const std::string& label : batch.labels()) labels.push_back(label);
+      });
+  CHECK(marked(values) == marked(whole.samples.values));
+  CHECK(labels == whole.samples.labels());
+  CHECK(summary.plan.levels.at(1) == Texts{"v0", "v1", "v2", "v3"});
+  CHECK(stored_form(summary.plan) == stored_form(whole.summary.plan));
 }

@@ -1,11 +1,6 @@
 #include "readers/byte_source.hpp"
 
-#include <unistd.h>
-#include <zlib.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <limits>
 
 #include "readers/limits.hpp"
@@ -13,30 +8,32 @@
 namespace discern::cli {
 
 ByteSource::ByteSource(const std::filesystem::path& file, bool stream)
-    : path_(file),
-      file_(file == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(file.c_str(), "rb"), gzclose),
-      stream_(stream) {
-  if (!file_) refuse("cannot open it: ", std::strerror(errno));
+    : path_(file), file_(file), stream_(stream) {}
+
+void ByteSource::decode_from(const std::string& encoding) {
+  decoder_.emplace(encoding);
+  undecoded_ = buffer_.substr(start_);
+  buffer_.clear();
+  start_ = 0;
 }
 
 bool ByteSource::fill() {
-  constexpr unsigned chunk = 1U << 18U;
   buffer_.erase(0, start_);
   start_ = 0;
   const std::size_t had = buffer_.size();
-  buffer_.resize(had + chunk);
-  const int got = gzread(file_.get(), &buffer_[had], chunk);
-  // A gzip file that is cut short is no failure of gzread, but shows here.
-  int fault = Z_OK;
-  gzerror(file_.get(), &fault);
-  if (fault == Z_ERRNO) refuse("cannot read it: ", std::strerror(errno));
-  if (fault != Z_OK) refuse("its gzip data is ", fault == Z_BUF_ERROR ? "cut short" : "damaged");
-  buffer_.resize(had + static_cast<std::size_t>(got));
-  total_ += static_cast<std::uint64_t>(got);
-  if (!stream_ && total_ > most_unpacked_bytes) {
+  const std::size_t got = file_.append_to(decoder_ ? undecoded_ : buffer_);
+  total_ += got;
+  if (!stream_ && total_ > most_unpacked_bytes)
     refuse("it unpacks to more than the limit of ", most_unpacked_bytes >> 30U, " GiB");
-  }
-  return got > 0;
+  if (decoder_ && (!decoder_->decode(undecoded_, buffer_) || (got == 0 && !undecoded_.empty())))
+    refuse_encoding();
+  return got > 0 || buffer_.size() > had;
+}
+
+void ByteSource::refuse_encoding() const {
+  const auto lines_ahead = std::count(buffer_.begin(), buffer_.end(), '\n');
+  refuse("line ", line_number_ + 1 + static_cast<std::size_t>(lines_ahead),
+         " is not in the encoding that --encoding names");
 }
 
 std::string_view ByteSource::peek(std::size_t count) {
@@ -77,13 +74,12 @@ bool ByteSource::next_line(std::string_view& line) {
 }
 
 bool ByteSource::is_plain_file() const {
-  return path_ != "-" && std::filesystem::is_regular_file(path_) && gzdirect(file_.get()) == 1;
+  return path_ != "-" && std::filesystem::is_regular_file(path_) && !file_.is_packed();
 }
 
 std::uint64_t ByteSource::most_bytes() const {
-  if (path_ == "-" || !std::filesystem::is_regular_file(path_))
-    return std::numeric_limits<std::uint64_t>::max();
-  return std::filesystem::file_size(path_) * (is_plain_file() ? 1 : best_packing);
+  return is_plain_file() ? std::filesystem::file_size(path_)
+                         : std::numeric_limits<std::uint64_t>::max();
 }
 
 }  // namespace discern::cli

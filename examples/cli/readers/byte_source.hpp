@@ -2,19 +2,23 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
-struct gzFile_s;
+#include "readers/encoding.hpp"
+#include "readers/unpacker.hpp"
 
 namespace discern::cli {
 
-/// A file's bytes, unpacked if it is gzipped. "-" is the standard input.
+/// A file's bytes, unpacked if it is packed. "-" is the standard input.
 class ByteSource {
  public:
   /// A `stream` has no limit on its size.
   ByteSource(const std::filesystem::path& file, bool stream);
+
+  /// From here on the bytes are text in this encoding, and come out as UTF-8.
+  void decode_from(const std::string& encoding);
 
   /// The next `count` bytes, or all that are left, without consuming them.
   std::string_view peek(std::size_t count);
@@ -35,17 +39,17 @@ class ByteSource {
 
  private:
   bool fill();
+  [[noreturn]] void refuse_encoding() const;
 
   std::filesystem::path path_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  Unpacker file_;
   bool stream_;
+  std::optional<Decoder> decoder_;
+  std::string undecoded_;
   std::string buffer_;
   std::size_t start_ = 0;
   std::uint64_t total_ = 0;
   std::size_t line_number_ = 0;
 };
-
-/// Deflate packs by no more than this.
-inline constexpr std::uint64_t best_packing = 1100;
 
 }  // namespace discern::cli

@@ -1,5 +1,7 @@
 #include "readers/cells.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -10,14 +12,41 @@
 namespace discern::cli {
 namespace {
 
-/// `text` has no sign.
-std::optional<double> parse_magnitude(std::string_view text) {
-  if (text.empty() || (text[0] != '.' && (text[0] < '0' || text[0] > '9'))) return std::nullopt;
+bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+/// `text` has no sign. A number that is out of range gives 0 or infinity.
+std::optional<double> parse_magnitude(std::string_view text, char decimal_mark) {
+  if (text.empty() || (text[0] != decimal_mark && !is_digit(text[0]))) return std::nullopt;
   double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (end != text.data() + text.size()) return std::nullopt;
-  if (error == std::errc()) return value;
-  return text.find('-') != std::string_view::npos ? 0 : HUGE_VAL;  // Out of range at either end.
+  const char* const end = text.data() + text.size();
+  const fast_float::parse_options format(fast_float::chars_format::general, decimal_mark);
+  if (fast_float::from_chars_advanced(text.data(), end, value, format).ptr != end)
+    return std::nullopt;
+  return value;
+}
+
+/// A number whose whole part has `group_mark` before every three digits, counted from its end.
+std::optional<double> parse_in_groups(std::string_view cell, char decimal_mark,
+                                      std::string_view group_mark) {
+  if (cell.find(group_mark) == std::string_view::npos) return std::nullopt;
+  const std::size_t end = std::min(cell.find(decimal_mark), cell.size());
+  std::string_view whole = cell.substr(0, end);
+  std::string rest(cell.substr(end));
+  const std::size_t group = group_mark.size() + 3;
+  while (whole.size() > group && starts_with(whole.substr(whole.size() - group), group_mark)) {
+    const std::string_view digits = whole.substr(whole.size() - 3);
+    if (!std::all_of(digits.begin(), digits.end(), is_digit)) return std::nullopt;
+    rest.insert(0, digits);
+    whole.remove_suffix(group);
+    if (rest.size() > 400) return std::nullopt;  // Longer than any double.
+  }
+  const std::string_view first =
+      whole.substr(std::min(whole.find_first_of("123456789"), whole.size()));
+  const bool sound = whole.size() < end && first.size() <= 3 && parse_count(first) &&
+                     whole.find('0') > whole.size() - first.size();
+  return sound ? parse_number(std::string(whole) + rest, decimal_mark) : std::nullopt;
 }
 
 }  // namespace
@@ -70,10 +99,16 @@ std::optional<std::size_t> parse_count(std::string_view text) {
   return count;
 }
 
+bool is_missing_among_words(std::string_view cell) {
+  constexpr std::array<std::string_view, 10> marks = {"",    "?",    "na",   "n/a", "#n/a",
+                                                      "nan", "null", "<na>", "\\n", "n.a."};
+  return cell.size() <= 4 &&
+         (cell == "None" || std::count(marks.begin(), marks.end(), lower_case(cell)) > 0);
+}
+
 bool is_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 10> marks = {"",    "?",    "-",   ".",    "na",
-                                                      "n/a", "#n/a", "nan", "null", "none"};
-  return cell.size() <= 4 && std::count(marks.begin(), marks.end(), lower_case(cell)) > 0;
+  return cell.size() <= 4 &&
+         (is_missing_among_words(cell) || cell == "-" || cell == "." || lower_case(cell) == "none");
 }
 
 std::optional<double> parse_number(std::string_view cell, char decimal_mark) {
@@ -86,43 +121,52 @@ std::optional<double> parse_number(std::string_view cell, char decimal_mark) {
   } else if (starts_with(cell, "+")) {
     digits.remove_prefix(1);
   }
-  std::string swapped;
-  if (decimal_mark != '.') {
-    if (digits.find('.') != std::string_view::npos) return std::nullopt;
-    swapped = digits;
-    std::replace(swapped.begin(), swapped.end(), decimal_mark, '.');
-    digits = swapped;
-  }
-  if (const std::optional<double> magnitude = parse_magnitude(digits)) return sign * *magnitude;
+  if (const auto magnitude = parse_magnitude(digits, decimal_mark)) return sign * *magnitude;
   if (cell.size() > 5) return std::nullopt;
   const std::string word = lower_case(cell);
   if (word == "true" || word == "false") return word == "true" ? 1 : 0;
   return std::nullopt;
 }
 
-std::optional<double> parse_grouped_number(std::string_view cell, char decimal_mark) {
-  const char group_mark = decimal_mark == '.' ? ',' : '.';
-  const std::size_t first = cell.find_first_not_of("+-");
-  const std::size_t end = std::min(cell.find(decimal_mark), cell.size());
-  if (first >= end || end - first < 5 || (end - first) % 4 == 0 || cell[first] == '0')
-    return std::nullopt;
-  std::string plain(cell.substr(0, first));
-  for (std::size_t i = first; i < end; ++i) {
-    const bool between_groups = (end - i) % 4 == 0;
-    if (between_groups ? cell[i] != group_mark : cell[i] < '0' || cell[i] > '9')
-      return std::nullopt;
-    if (!between_groups) plain += cell[i];
+std::optional<double> parse_spaced_number(std::string_view cell, char decimal_mark) {
+  if (cell.size() < 5 || !is_digit(cell.back())) return std::nullopt;
+  // A plain, a no-break and a narrow space, and the two apostrophes.
+  for (const std::string_view mark : {" ", "\xC2\xA0", "\xE2\x80\xAF", "'", "\xE2\x80\x99"}) {
+    if (const auto value = parse_in_groups(cell, decimal_mark, mark)) return value;
   }
-  return parse_number(plain.append(cell.substr(end)), decimal_mark);
+  return std::nullopt;
+}
+
+std::optional<double> parse_grouped_number(std::string_view cell, char decimal_mark) {
+  return parse_in_groups(cell, decimal_mark, decimal_mark == '.' ? "," : ".");
+}
+
+std::optional<double> parse_any_number(std::string_view cell) {
+  for (const auto parse : {parse_number, parse_grouped_number, parse_spaced_number}) {
+    for (const char mark : {'.', ','}) {
+      if (const std::optional<double> value = parse(cell, mark)) return value;
+    }
+  }
+  return std::nullopt;
 }
 
 bool is_number(std::string_view cell) {
-  return parse_number(cell, '.') || parse_number(cell, ',') || parse_grouped_number(cell, '.') ||
-         parse_grouped_number(cell, ',');
+  return parse_any_number(cell).has_value();
+}
+
+bool is_amount(std::string_view cell) {
+  for (const std::string_view sign : {"%", "$", "\xE2\x82\xAC", "\xC2\xA3", "\xC2\xA5"}) {
+    const std::size_t at = cell.find(sign);
+    if (at != std::string_view::npos)
+      return is_number(trimmed(std::string(cell).erase(at, sign.size())));
+  }
+  return false;
 }
 
 std::string plain_number_label(std::string_view cell, char decimal_mark) {
-  if (cell.find_first_of(".,+") == std::string_view::npos) return std::string(cell);
+  if (cell.find_first_of(".,+eE") == std::string_view::npos ||
+      std::none_of(cell.begin(), cell.end(), is_digit))
+    return std::string(cell);
   const std::optional<double> value = parse_number(cell, decimal_mark);
   const bool whole = value && *value == std::trunc(*value) && std::abs(*value) < 1e15;
   return whole ? number_text(*value) : std::string(cell);

@@ -5,18 +5,18 @@
 #include <string>
 #include <utility>
 
-#include "readers/cells.hpp"
+#include "readers/gaps.hpp"
 #include "readers/limits.hpp"
-#include "readers/row_sink.hpp"
+#include "readers/row_tagger.hpp"
 
 namespace discern::cli {
 
-/// Gathers rows into one matrix, or into batches for `take`.
+/// Gathers rows into one Samples, or into batches for `take`.
 template <class Scalar>
 class Collector final : public RowSink {
  public:
   Collector(const ReadOptions& options, TakeBatch<Scalar> take)
-      : options_(options), take_(std::move(take)), names_(options) {}
+      : options_(options), take_(std::move(take)), tagger_(options, *this), gaps_(options) {}
 
   bool is_stream() const override { return take_ != nullptr; }
   double largest() const override { return std::numeric_limits<Scalar>::max(); }
@@ -26,49 +26,50 @@ class Collector final : public RowSink {
     if (!is_stream()) batch_.values.reserve(rows * width);
   }
 
-  void add(const std::vector<double>& row, const std::string& label) override {
-    start_row(row.size(), label);
+  void add(const std::vector<double>& row, const RowTags& tags) override {
+    start_row(row.size(), true, tags);
     batch_.values.insert(batch_.values.end(), row.begin(), row.end());
   }
 
-  void add_sparse(const SparseRow& row, std::size_t width, const std::string& label) override {
-    start_row(width, label);
+  void add_sparse(const SparseRow& row, std::size_t width, const RowTags& tags) override {
+    start_row(width, !options_.keep_sparse, tags);
+    if (batch_.values.size() + row.size() > most_values)
+      refuse("it passes the limit of ", most_values, " values in memory");
+    if (batch_.row_starts.empty()) batch_.row_starts.push_back(0);
     for (const auto& [column, value] : row) {
-      entries_.push_back(
-          {static_cast<std::uint32_t>(batch_.rows - 1), column, static_cast<Scalar>(value)});
+      if (static_cast<Scalar>(value) == 0) continue;
+      batch_.columns.push_back(static_cast<int>(column));
+      batch_.values.push_back(static_cast<Scalar>(value));
     }
+    batch_.row_starts.push_back(static_cast<int>(batch_.values.size()));
   }
 
-  void drop_row() override {
+  void drop_row(const RowTags& tags) override {
     if (is_stream() && batch_.dropped_rows.size() >= batch_rows) hand_over();
-    batch_.dropped_rows.push_back(batch_.rows + batch_.dropped_rows.size());
-    ++dropped_;
+    check_rows(rows_in_batch() + 1);
+    batch_.dropped_rows.push_back(rows_in_batch());
+    batch_.kept.insert(batch_.kept.end(), tags.kept.begin(), tags.kept.end());
+    tagger_.note_dropped(tags.label);
   }
 
   /// Hands over the last batch, or returns the whole, and completes the summary.
   Samples<Scalar> finish(const std::filesystem::path& file) {
-    if (rows_ == 0) refuse(dropped_ > 0 ? "every row is incomplete" : "it has no rows of data");
-    if (batch_.width == 0) refuse("it has no features");
-    if (outside_labels && !is_stream())
-      outside_labels->may_have_header &= outside_labels->places.size() == rows_ + dropped_ + 1;
-    if (outside_labels && outside_labels->places.size() != first_label() + rows_ + dropped_)
-      refuse_label_count("");
+    if (rows_ + dropped_ + rows_in_batch() == 0) refuse("it has no rows of data");
+    tagger_.match_lists(rows_ + dropped_ + rows_in_batch());
     complete();
+    if (rows_ == 0) refuse("every row is incomplete");
+    if (batch_.width == 0) refuse("it has no features");
     if (is_stream()) take_(batch_);
 
     summary.plan.width = batch_.width;
-    std::string sizes = concat(file.string(), ": ", rows_, " rows, ", batch_.width, " features");
-    if (options_.needs_labels) sizes += concat(", ", names_.all().size(), " classes");
-    if (outside_labels) remarks.insert(remarks.begin(), "labels from " + outside_labels->origin);
+    gaps_.report(*this);
     if (dropped_ > 0) remarks.push_back(concat("left out ", dropped_, " incomplete rows"));
-    // Among larger classes, one with a single row is often a label that was mistyped.
-    const auto lone = std::find(class_sizes_.begin(), class_sizes_.end(), 1);
-    if (lone != class_sizes_.end() && !options_.expected && 2 * rows_ >= 3 * class_sizes_.size()) {
-      remarks.push_back(
-          concat("only one row has the label ", cite(names_.all()[lone - class_sizes_.begin()])));
-    }
+    tagger_.report();
+    std::string sizes = concat(file.string(), ": ", rows_, " rows, ", batch_.width, " features");
+    if (options_.needs_labels) sizes += concat(", ", batch_.names.size(), " classes");
     remarks.insert(remarks.begin(), sizes);
     summary.description = joined(remarks, "; ");
+    for (std::string& warning : summary.warnings) warning.insert(0, file.string() + ": ");
     return std::move(batch_);
   }
 
@@ -76,72 +77,106 @@ class Collector final : public RowSink {
   static constexpr std::size_t batch_rows = 8192;
   static constexpr std::size_t batch_values = std::size_t{1} << 22U;
 
-  struct Entry {
-    std::uint32_t row, column;
-    Scalar value;
-  };
+  std::size_t rows_in_batch() const { return batch_.rows + batch_.dropped_rows.size(); }
 
-  void start_row(std::size_t width, const std::string& label) {
-    check_features(width);
+  void start_row(std::size_t width, bool will_be_dense, const RowTags& tags) {
     width = std::max(width, batch_.width);
-    if (is_stream() && batch_.rows > 0 &&
-        (batch_.rows >= batch_rows || batch_.rows * width >= batch_values))
-      hand_over();
+    check_features(width, will_be_dense ? most_features : most_sparse_features);
+    const std::size_t values = will_be_dense ? batch_.rows * width : batch_.values.size();
+    if (is_stream() && (batch_.rows >= batch_rows || values >= batch_values)) hand_over();
     batch_.width = width;
-    check_table_size(++batch_.rows, width);
-    ++rows_;
-    if (options_.needs_labels && !outside_labels) batch_.classes.push_back(names_.place_of(label));
+    check_table_size(++batch_.rows, will_be_dense ? width : 0);
+    if (options_.needs_labels && !tagger_.labels_are_listed())
+      batch_.classes.push_back(tagger_.count_class(tags.label));
+    if (!options_.groups.empty() && !tagger_.groups_are_listed())
+      batch_.groups.push_back(tagger_.group_number(tags.group));
+    batch_.kept.insert(batch_.kept.end(), tags.kept.begin(), tags.kept.end());
   }
 
   void hand_over() {
     complete();
     take_(batch_);
-    handed_over_ += batch_.rows + batch_.dropped_rows.size();
-    batch_.rows = 0;
-    batch_.values.clear();
-    batch_.classes.clear();
-    batch_.dropped_rows.clear();
+    Samples<Scalar> next;
+    next.width = batch_.width;
+    next.values = std::move(batch_.values);  // For its memory.
+    next.values.clear();
+    batch_ = std::move(next);
   }
 
-  /// Fills in the sparse rows and the outside labels.
   void complete() {
-    batch_.values.resize(batch_.rows * batch_.width);
-    for (const Entry& entry : entries_)
-      batch_.values[entry.row * batch_.width + entry.column] = entry.value;
-    entries_.clear();
-
-    auto dropped = batch_.dropped_rows.begin();
-    for (std::size_t i = 0; outside_labels && batch_.classes.size() < batch_.rows; ++i) {
-      const std::size_t place = first_label() + handed_over_ + i;
-      if (place >= outside_labels->places.size()) refuse_label_count("at least ");
-      if (dropped != batch_.dropped_rows.end() && *dropped == i) {
-        ++dropped;
-      } else {
-        batch_.classes.push_back(
-            names_.place_of(outside_labels->texts[outside_labels->places[place]]));
-      }
-    }
-    batch_.names = names_.all();
-    class_sizes_.resize(batch_.names.size());
-    for (const std::uint32_t place : batch_.classes) ++class_sizes_[place];
+    if (tagger_.labels_are_listed() || tagger_.groups_are_listed()) attach_lists();
+    batch_.names = tagger_.names();
+    rows_ += batch_.rows;
+    dropped_ += batch_.dropped_rows.size();
+    if (!batch_.is_sparse() && batch_.rows > 0) gaps_.pass(batch_);
+    batch_.needs_steps = gaps_.any() || !summary.plan.levels.empty();
+    if (!options_.keep_sparse) make_dense(batch_);
   }
 
-  std::size_t first_label() const { return outside_labels->may_have_header ? 1 : 0; }
+  /// Gives each row its entries from the lists, and closes up over the rows that lack one. This
+  /// waits for the end of a whole file, since only the count of rows tells a list's header.
+  void attach_lists() {
+    const std::size_t places = rows_in_batch();
+    const std::vector<std::size_t> dropped = std::exchange(batch_.dropped_rows, {});
+    if (tagger_.labels_are_listed()) batch_.classes.resize(batch_.rows);
+    if (tagger_.groups_are_listed()) batch_.groups.resize(batch_.rows);
+    std::size_t from = 0;
+    std::size_t to = 0;
+    for (std::size_t place = 0; place < places; ++place) {
+      const bool was_read = !std::binary_search(dropped.begin(), dropped.end(), place);
+      RowTags tags;
+      if (tagger_.take_from_lists(rows_ + dropped_ + place, tags) && was_read) {
+        if (from != to) move_row(from, to);
+        if (tagger_.labels_are_listed()) batch_.classes[to] = tagger_.count_class(tags.label);
+        if (tagger_.groups_are_listed()) batch_.groups[to] = tagger_.group_number(tags.group);
+        ++to;
+      } else {
+        batch_.dropped_rows.push_back(place);
+        tagger_.note_dropped(tags.label);
+      }
+      from += was_read ? 1 : 0;
+    }
+    keep_first_rows(to);
+  }
 
-  [[noreturn]] void refuse_label_count(const char* bound) const {
-    refuse("it has ", bound, rows_ + dropped_, " rows, but ", outside_labels->origin, " has ",
-           outside_labels->places.size() - first_label(), " labels");
+  std::size_t start_of(std::size_t row) const {
+    return batch_.is_sparse() ? batch_.row_starts[row] : row * batch_.width;
+  }
+
+  /// `to` is before `from`, and the rows before `to` are in place.
+  void move_row(std::size_t from, std::size_t to) {
+    const std::size_t size = start_of(from + 1) - start_of(from);
+    const auto move_part = [&](auto* all) {
+      for (std::size_t k = 0; k < size; ++k) all[start_of(to) + k] = all[start_of(from) + k];
+    };
+    move_part(batch_.values.data());
+    if (batch_.is_sparse()) {
+      move_part(batch_.columns.data());
+      batch_.row_starts[to + 1] = static_cast<int>(start_of(to) + size);
+    }
+    if (!batch_.classes.empty()) batch_.classes[to] = batch_.classes[from];
+    if (!batch_.groups.empty()) batch_.groups[to] = batch_.groups[from];
+  }
+
+  void keep_first_rows(std::size_t rows) {
+    const auto shorten = [](auto& items, std::size_t size) {
+      items.resize(std::min(items.size(), size));
+    };
+    shorten(batch_.values, start_of(rows));
+    shorten(batch_.columns, start_of(rows));
+    shorten(batch_.row_starts, rows + 1);
+    shorten(batch_.classes, rows);
+    shorten(batch_.groups, rows);
+    batch_.rows = rows;
   }
 
   const ReadOptions& options_;
   TakeBatch<Scalar> take_;
-  LabelNames names_;
+  RowTagger tagger_;
+  Gaps gaps_;
   Samples<Scalar> batch_;
-  std::vector<Entry> entries_;
-  std::vector<std::size_t> class_sizes_;
-  std::size_t rows_ = 0;
+  std::size_t rows_ = 0;  // In completed batches, as is `dropped_`.
   std::size_t dropped_ = 0;
-  std::size_t handed_over_ = 0;
 };
 
 }  // namespace discern::cli

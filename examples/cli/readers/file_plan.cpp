@@ -23,7 +23,9 @@ std::string separator_name(char separator) {
   return names.count(separator) > 0 ? names.at(separator) : cite({&separator, 1});
 }
 
-std::string dialect_text(const Dialect& dialect) {
+}  // namespace
+
+std::string describe(const Dialect& dialect) {
   std::string text = concat("separated by ", dialect.merges_separators ? "runs of " : "",
                             separator_name(*dialect.separator));
   if (dialect.quote == '\'') text += ", with single quotes";
@@ -33,8 +35,6 @@ std::string dialect_text(const Dialect& dialect) {
   if (!dialect.encoding.empty()) text += ", in " + cite(dialect.encoding);
   return text;
 }
-
-}  // namespace
 
 std::vector<std::size_t> FilePlan::categories() const {
   std::vector<std::size_t> features;
@@ -125,7 +125,7 @@ FilePlan plan_from(const StoredPlan& stored, std::size_t width) {
 std::vector<std::string> describe(const FilePlan& plan) {
   std::vector<std::string> lines;
   if (plan.dialect.separator) {
-    lines.push_back(concat("Table: ", dialect_text(plan.dialect), "; ",
+    lines.push_back(concat("Table: ", describe(plan.dialect), "; ",
                            plan.feature_names.empty() ? "no header" : "a header"));
   }
   if (plan.first_index) lines.push_back(concat("LIBSVM: indices from ", *plan.first_index));

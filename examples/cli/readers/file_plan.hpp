@@ -22,6 +22,9 @@ struct Dialect {
   bool groups_thousands = false;     ///< The other mark sets thousands apart.
 };
 
+/// Such as "separated by semicolons, with decimal commas". The separator must be set.
+std::string describe(const Dialect& dialect);
+
 struct FilePlan {
   std::size_t width = 0;                   ///< The number of features. A category counts as one.
   std::vector<std::string> feature_names;  ///< One for each feature, or none without a header.
@@ -61,7 +64,7 @@ StoredPlan stored_form(const FilePlan& plan);
 /// entry, or hold something else under its name; such an entry is passed over.
 FilePlan plan_from(const StoredPlan& stored, std::size_t width);
 
-/// The plan in a few lines, such as "Table: separated by semicolons, with decimal commas".
+/// The plan in a few lines, for a person to read.
 std::vector<std::string> describe(const FilePlan& plan);
 
 }  // namespace discern::cli

@@ -9,8 +9,11 @@ namespace discern::cli {
 
 void read_table(TextFile& file, const ReadOptions& options, RowSink& sink);
 
-/// One label a line, or the last column of a table.
+/// One label a line, perhaps beside an id.
 LabelList read_label_table(TextFile& file);
+
+bool is_arff(const TextFile& file);
+void read_arff(TextFile& file, const ReadOptions& options, RowSink& sink);
 
 bool is_libsvm(const TextFile& file);
 void read_libsvm(TextFile& file, const ReadOptions& options, RowSink& sink);

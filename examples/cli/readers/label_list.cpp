@@ -1,5 +1,7 @@
 #include "readers/label_list.hpp"
 
+#include <algorithm>
+
 #include "readers/cells.hpp"
 #include "readers/limits.hpp"
 
@@ -20,11 +22,25 @@ void check_new_label(const std::string& label, std::size_t earlier) {
 
 }  // namespace
 
+bool is_missing_label(std::string_view text, bool among_numbers, const ReadOptions& options) {
+  if (!(among_numbers ? is_missing(text) : is_missing_among_words(text))) return false;
+  const auto has = [&](const std::vector<std::string>& words) {
+    return std::find(words.begin(), words.end(), text) != words.end();
+  };
+  return text.empty() || !(has(options.not_missing) || has(options.known_labels));
+}
+
+std::string not_missing_advice(std::string_view text) {
+  return text.empty() ? "" : concat(". If that is a real label, pass --not-missing '", text, "'");
+}
+
 LabelNames::LabelNames(const ReadOptions& options) : options_(options) {
   for (const std::string& known : options.known_labels) {
     const auto [entry, fresh] = spellings_.emplace(lower_case(known), known);
     if (!fresh) entry->second.clear();
+    known_numbers_.emplace(plain_number_label(known), known);
   }
+  for (const std::string& known : options.known_labels) known_numbers_[known] = known;
 }
 
 std::uint32_t LabelNames::place_of(const std::string& label) {
@@ -35,7 +51,9 @@ std::uint32_t LabelNames::place_of(const std::string& label) {
   const bool keeps_case =
       options_.label_case ? *options_.label_case == LabelCase::keep : label.size() < 2;
   const std::string& first = spellings_.emplace(lower_case(label), label).first->second;
-  if (!keeps_case && !first.empty() && first != label) {
+  if (const auto known = known_numbers_.find(label); known != known_numbers_.end()) {
+    name = known->second;
+  } else if (!keeps_case && !first.empty() && first != label) {
     if (!options_.label_case && options_.known_labels.empty()) {
       refuse("the labels ", cite(first), " and ", cite(label),
              " differ only in case; pass --label-case fold "
@@ -50,13 +68,31 @@ std::uint32_t LabelNames::place_of(const std::string& label) {
 }
 
 void LabelList::add(const std::string& label) {
-  const auto [entry, fresh] = known_.emplace(label, texts.size());
+  const auto [entry, fresh] = known_.try_emplace(label, texts_.size());
   if (fresh) {
-    check_new_label(label, texts.size());
-    texts.push_back(label);
+    texts_.push_back(label);
+    numbers_ += is_number(label) ? 1 : 0;
   }
-  places.push_back(entry->second);
-  check_table_size(places.size(), 1);
+  first_recurs_ = first_recurs_ || (!fresh && entry->second == 0);
+  places_.push_back(entry->second);
+  check_rows(places_.size());
+}
+
+void LabelList::index_ids() {
+  for (std::size_t entry = 0; entry < ids.size(); ++entry) {
+    std::optional<std::size_t>& first = entries_.try_emplace(ids[entry], entry).first->second;
+    if (first && places_[*first] != places_[entry]) first.reset();
+  }
+}
+
+std::optional<std::size_t> LabelList::entry_of(const std::string& id, std::size_t row) const {
+  const auto found = entries_.find(id);
+  if (found == entries_.end()) return std::nullopt;
+  if (found->second) return found->second;
+  // An id may be a subject's, with many rows. Then the two files must have one order.
+  const std::size_t entry = row + (may_have_header ? 1 : 0);
+  if (entry < ids.size() && ids[entry] == id) return entry;
+  refuse(origin, " has the id ", cite(id), " more than once, and not in the order of the rows");
 }
 
 }  // namespace discern::cli

@@ -1,7 +1,6 @@
 // Lines of the form "label index:value index:value ... # comment".
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "readers/cells.hpp"
@@ -11,85 +10,130 @@
 namespace discern::cli {
 namespace {
 
-/// Removes the first word from `rest`, and returns it. A comment has no words.
-std::string_view take_word(std::string_view& rest) {
-  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
-  const auto* const begin = std::find_if_not(rest.begin(), rest.end(), is_blank);
-  const auto* const end = std::find_if(begin, rest.end(), is_blank);
-  const std::string_view word = rest.substr(begin - rest.begin(), end - begin);
-  rest.remove_prefix(word.substr(0, 1) == "#" ? rest.size() : end - rest.begin());
-  return word.substr(0, 1) == "#" ? "" : word;
-}
-
 bool is_entry(std::string_view word) {
-  const std::size_t colon = word.find_first_not_of("0123456789");
-  return colon > 0 && colon != std::string_view::npos && word[colon] == ':';
+  const auto is_in_index = [](char c) { return c >= '0' && c <= '9'; };
+  const auto colon = std::find_if_not(word.begin(), word.end(), is_in_index);
+  return colon != word.begin() && colon != word.end() && *colon == ':';
 }
 
-template <class Is>
-bool opening_has_word(const TextFile& file, const Is& is) {
+/// Removes the first word from `rest`, and returns it. A comment has no words. It may follow an
+/// entry with no space, but a label such as C# is whole.
+std::string_view take_word(std::string_view& rest) {
+  const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
+  const auto begin = std::find_if_not(rest.begin(), rest.end(), is_space);
+  const auto end = std::find_if(begin, rest.end(), is_space);
+  const std::string_view word = rest.substr(begin - rest.begin(), end - begin);
+  const std::size_t hash = word.find('#');
+  const bool has_comment = hash == 0 || (hash != std::string_view::npos && is_entry(word));
+  rest.remove_prefix(has_comment ? rest.size() : end - rest.begin());
+  return has_comment ? word.substr(0, hash) : word;
+}
+
+/// Some programs begin a file with its numbers of rows and features, and perhaps of classes.
+/// Returns the rows, if this is such a line.
+std::optional<std::size_t> rows_in_sizes_line(std::string_view rest) {
+  const std::optional<std::size_t> rows = parse_count(take_word(rest));
+  const bool has_features = parse_count(take_word(rest)).has_value();
+  const std::string_view classes = take_word(rest);
+  const bool ends = classes.empty() || (parse_count(classes) && take_word(rest).empty());
+  return has_features && ends ? rows : std::nullopt;
+}
+
+/// The first index, if a flag gives it or the opening shows it.
+std::optional<std::size_t> evident_first_index(const TextFile& file, const ReadOptions& options) {
+  if (options.zero_based || options.one_based) return options.zero_based ? 0 : 1;
   for (std::string_view rest : file.opening()) {
+    // scikit-learn writes one of these when it is given a comment.
+    if (rest == "# Column indices are zero-based") return 0;
+    if (rest == "# Column indices are one-based") return 1;
     for (std::string_view word; !(word = take_word(rest)).empty();) {
-      if (is(word)) return true;
+      if (starts_with(word, "0:")) return 0;
     }
   }
-  return false;
+  return std::nullopt;
 }
 
 class LibsvmReader {
  public:
   LibsvmReader(const TextFile& file, const ReadOptions& options, RowSink& sink)
       : options_(options), sink_(sink) {
-    const bool has_zero =
-        opening_has_word(file, [](std::string_view word) { return word.substr(0, 2) == "0:"; });
-    first_index_ = options.zero_based || has_zero ? 0 : 1;
-    if (options.expected && options.expected->first_index)
-      first_index_ = *options.expected->first_index;
+    const std::optional<std::size_t> evident = evident_first_index(file, options);
+    const std::optional<std::size_t> trained =
+        options.expected ? options.expected->first_index : std::nullopt;
+    first_index_ = evident.value_or(trained.value_or(1));
+    is_assumed_ = !evident && !trained;
+    if (evident == 0U && trained == 1U &&
+        (options.expected->first_index_is_assumed || !options.zero_based)) {
+      refuse(
+          "its indices start at 0, but the training file's were taken to start at 1. Train with "
+          "--zero-based or --one-based, whichever is true of that file; after --one-based, "
+          "pass --zero-based for this one");
+    }
     sink.summary.plan.first_index = first_index_;
+    sink.summary.plan.first_index_is_assumed = is_assumed_;
     if (options.labels_inside()) sink.remarks.emplace_back("labels from the start of each line");
     if (first_index_ == 0) sink.remarks.emplace_back("indices from 0");
   }
 
+  /// Returns whether the line held anything.
   bool read(std::string_view rest, std::size_t line) {
+    if (rows_ == 0 && !promised_rows_ && (promised_rows_ = rows_in_sizes_line(rest))) return true;
     std::string_view word = take_word(rest);
     if (word.empty()) return false;
+    ++rows_;
     const std::string_view label = is_entry(word) ? "" : word;
-    if (label.empty() && options_.labels_inside()) refuse("line ", line, " has no label");
-    if (label.find(',') != std::string_view::npos)
-      refuse("line ", line, " has the labels ", cite(label), "; a sample has one class");
-
+    bool whole = read_label(label, line);
     row_.clear();
-    bool whole = true;
     for (word = label.empty() ? word : take_word(rest); !word.empty(); word = take_word(rest)) {
-      if (word.substr(0, 4) != "qid:") whole = read_entry(word, line) && whole;
+      if (!starts_with(word, "qid:")) whole = read_entry(word, line) && whole;
     }
-    std::sort(row_.begin(), row_.end());
+    if (!std::is_sorted(row_.begin(), row_.end())) std::sort(row_.begin(), row_.end());
     const auto twice = std::adjacent_find(row_.begin(), row_.end(),
                                           [](auto a, auto b) { return a.first == b.first; });
     if (twice != row_.end())
       refuse("line ", line, " has the index ", twice->first + first_index_, " twice");
-    const std::size_t width = options_.expected ? options_.expected->width
-                              : row_.empty()    ? 0
-                                                : row_.back().first + 1;
-    whole ? sink_.add_sparse(row_, width, plain_number_label(label)) : sink_.drop_row();
+    if (!row_.empty()) width_ = std::max<std::size_t>(width_, row_.back().first + 1);
+    whole ? sink_.add_sparse(row_, options_.expected ? options_.expected->width : width_, tags_)
+          : sink_.drop_row(tags_);
     return true;
   }
 
+  void finish() const {
+    if (promised_rows_ && promised_rows_ != rows_)
+      refuse("its first line promises ", *promised_rows_, " rows, but it has ", rows_);
+    // Only an index at one end of the model's range tells where the count starts.
+    if (options_.expected && is_assumed_ && width_ > 0 && width_ < options_.expected->width) {
+      refuse("it has neither the index 0 nor ", options_.expected->width,
+             ", so its first feature may be 0 or 1; pass --zero-based, as scikit-learn writes, or "
+             "--one-based");
+    }
+  }
+
  private:
+  bool read_label(std::string_view label, std::size_t line) {
+    if (label.find(',') != std::string_view::npos)
+      refuse("line ", line, " has the labels ", cite(label), "; a sample has one class");
+    if (!options_.labels_inside()) return true;
+    const bool missing = is_missing_label(label, false, options_);
+    if (missing && !options_.drops_rows()) {
+      refuse("line ", line, " has no label", label.empty() ? "" : ", but " + cite(label),
+             "; pass --drop-incomplete to leave out such rows", not_missing_advice(label));
+    }
+    tags_.label = missing ? "" : plain_number_label(label);
+    return !missing;
+  }
+
   bool read_entry(std::string_view word, std::size_t line) {
     if (!is_entry(word)) refuse("line ", line, " has ", cite(word), " where index:value belongs");
     const std::size_t colon = word.find(':');
-    std::size_t index = most_features + 1;  // Stays so if the text is too long for it.
-    std::from_chars(word.data(), word.data() + colon, index);
-    if (index >= most_features + first_index_) {
+    const std::optional<std::size_t> index = parse_count(word.substr(0, colon));
+    if (!index || *index >= most_sparse_features + first_index_) {
       refuse("line ", line, " has the index ", cite(word.substr(0, colon)), "; the limit is ",
-             most_features, " features");
+             most_sparse_features, " features");
     }
-    if (index < first_index_) {
+    if (*index < first_index_) {
       refuse("line ", line, " has the index 0",
-             options_.expected && options_.expected->first_index
-                 ? ", but the training file's start at 1"
-                 : "; pass --zero-based");
+             is_assumed_ ? "; pass --zero-based" : ", but indices are taken to start at 1");
     }
     const std::optional<double> value = parse_number(word.substr(colon + 1));
     if (!value || std::abs(*value) > sink_.largest()) {
@@ -98,11 +142,11 @@ class LibsvmReader {
           "line ", line, " has ", cite(word),
           ", whose value is not a number that fits; pass --drop-incomplete to leave out such rows");
     }
-    const std::size_t column = index - first_index_;
+    const std::size_t column = *index - first_index_;
     if (!options_.expected || column < options_.expected->width) {
       row_.emplace_back(column, *value);
     } else if (!options_.expected->first_index) {
-      refuse("line ", line, " has the index ", index, " but the model takes ",
+      refuse("line ", line, " has the index ", *index, " but the model takes ",
              options_.expected->width, " features");
     } else if (!std::exchange(has_extra_, true)) {
       sink_.remarks.emplace_back("left out features that the training file never had");
@@ -113,8 +157,13 @@ class LibsvmReader {
   const ReadOptions& options_;
   RowSink& sink_;
   std::size_t first_index_;
+  bool is_assumed_;
   bool has_extra_ = false;
-  RowSink::SparseRow row_;
+  std::optional<std::size_t> promised_rows_;
+  std::size_t rows_ = 0;
+  std::size_t width_ = 0;  // Of the rows so far.
+  SparseRow row_;
+  RowTags tags_;
 };
 
 }  // namespace
@@ -122,9 +171,10 @@ class LibsvmReader {
 bool is_libsvm(const TextFile& file) {
   std::ptrdiff_t lead = 0;
   for (std::string_view rest : file.opening()) {
+    if (rest.data() == file.opening()[0].data() && rows_in_sizes_line(rest)) continue;
     const std::string_view first = take_word(rest);
     std::string_view word = take_word(rest);
-    if (word.substr(0, 4) == "qid:") word = take_word(rest);
+    if (starts_with(word, "qid:")) word = take_word(rest);
     if (word.empty() && is_entry(first)) word = first;
     // A table may hold a time of day, but it has separators too.
     const bool separated = word.find_first_of(",;|") != std::string_view::npos;
@@ -137,8 +187,10 @@ bool is_libsvm(const TextFile& file) {
 
 void read_libsvm(TextFile& file, const ReadOptions& options, RowSink& sink) {
   LibsvmReader reader(file, options, sink);
-  file.for_each_line(
-      [&](std::string_view line, std::size_t number) { return reader.read(line, number); });
+  for (std::string_view line; file.next_line(line);) {
+    if (reader.read(line, file.line_number())) file.found_data();
+  }
+  reader.finish();
 }
 
 }  // namespace discern::cli

@@ -7,22 +7,61 @@
 namespace discern::cli {
 namespace {
 
+/// Bits, so that a flag can list the formats that it is for.
+enum FileFormat : unsigned {
+  table_file = 1,
+  arff_file = 2,
+  libsvm_file = 4,
+  array_file = 8,
+  variables_file = 16
+};
+
+/// Says which flags have no effect on this format, and refuses those that the result would lack.
+void check_flags(FileFormat format, const ReadOptions& options, RowSink& sink) {
+  constexpr unsigned with_columns = table_file | arff_file;
+  const auto check = [&](const char* flag, bool given, unsigned formats) {
+    if (given && (format & formats) == 0)
+      sink.summary.warnings.push_back(concat(flag, " has no effect on a file of this format"));
+  };
+  check("--label-column", !options.label_column.empty(), with_columns);
+  check("--drop-columns", !options.drop_columns.empty(), with_columns);
+  check("--numbers", !options.numbers.empty(), with_columns);
+  check("--header", options.header && options.labels_file.empty(), table_file);
+  check("--separator", options.separator.has_value(), table_file);
+  check("--decimal", options.decimal_mark.has_value(), table_file);
+  check("--encoding", !options.encoding.empty() && options.labels_file.empty(),
+        with_columns | libsvm_file);
+  check("--variables", !options.variables.empty(), variables_file);
+  check("--samples-in", options.samples_in.has_value(), array_file | variables_file);
+  check("--zero-based", options.zero_based, libsvm_file);
+  check("--one-based", options.one_based, libsvm_file);
+
+  if (format != variables_file && options.part == Part::test && !options.test_variables.empty())
+    refuse("--test-variables names arrays, but this is no .mat or .npz file");
+  if ((format & with_columns) != 0) return;
+  if (!options.keep_columns.empty()) refuse("--keep needs a table, and this is none");
+  if (!options.categories.empty()) refuse("--categories needs a table, and this is none");
+  if (options.expected && !options.expected->levels.empty())
+    refuse("the model takes categories, so it needs a table, and this is none");
+  if (!options.groups.empty() && !sink.outside_groups && format != variables_file)
+    refuse("--groups names ", cite(options.groups), ", but there is no such file");
+}
+
 /// The variables of a .npz or .mat file. Empty for any other file.
 std::optional<std::vector<Array>> open_variables(ByteSource& source,
                                                  const std::filesystem::path& file, bool stream) {
   const bool zip = source.peek(4) == "PK\x03\x04";
-  const std::string_view header = source.peek(128);
-  const bool mat = header.size() == 128 && header.substr(0, 6) == "MATLAB" &&
-                   (header.substr(126) == "IM" || header.substr(126) == "MI");
-  if (header.substr(0, 8) == "DISCERN\x1A") refuse("it is a model, where data belongs");
+  const bool mat = is_mat(source.peek(128));
+  if (source.peek(8) == "DISCERN\x1A") refuse("it is a model, where data belongs");
   if (!zip && !mat) return std::nullopt;
   if (!source.is_plain_file())
-    refuse("a ", zip ? ".npz" : ".mat", " file cannot be gzipped or come through a pipe");
+    refuse("a ", zip ? ".npz" : ".mat", " file cannot be packed again or come through a pipe");
   if (mat && stream) refuse("--stream cannot take a .mat file, whose variables are read whole");
   return zip ? open_npz(file) : open_mat(file);
 }
 
-LabelList read_labels(const std::filesystem::path& file) {
+/// Reads a file of labels, or of groups.
+LabelList read_list(const std::filesystem::path& file, const ReadOptions& options) {
   return naming_file(file, [&] {
     ByteSource source(file, false);
     std::optional<Array> array = open_single_array(source);
@@ -31,34 +70,54 @@ LabelList read_labels(const std::filesystem::path& file) {
         refuse("it holds ", arrays->size(), " arrays; a file of labels holds one");
       array = arrays->front();
     }
-    std::optional<LabelList> labels;
+    LabelList list;
     if (array) {
-      labels = labels_in(*array);
-      if (!labels) refuse(array->shown(), " is neither a vector of labels nor one-hot");
+      list = labels_of(*array);
     } else {
-      TextFile text(source);
-      labels = read_label_table(text);
+      TextFile text(source, options);
+      list = read_label_table(text);
     }
-    labels->origin = file.string();
-    return *labels;
+    list.origin = file.string();
+    return list;
   });
+}
+
+void read_text(ByteSource& source, const ReadOptions& options, RowSink& sink) {
+  TextFile text(source, options);
+  sink.summary.plan.dialect.encoding = text.encoding();
+  if (is_arff(text)) {
+    check_flags(arff_file, options, sink);
+    read_arff(text, options, sink);
+  } else if (is_libsvm(text)) {
+    check_flags(libsvm_file, options, sink);
+    read_libsvm(text, options, sink);
+  } else {
+    check_flags(table_file, options, sink);
+    read_table(text, options, sink);
+  }
 }
 
 void read_rows(const std::filesystem::path& file, const ReadOptions& options, RowSink& sink) {
   ByteSource source(file, sink.is_stream());
   if (options.needs_labels && !options.labels_file.empty())
-    sink.outside_labels = read_labels(options.labels_file);
+    sink.outside_labels = read_list(options.labels_file, options);
+  std::error_code ignored;
+  if (std::filesystem::exists(options.groups, ignored) &&
+      !std::filesystem::is_directory(options.groups, ignored))
+    sink.outside_groups = read_list(options.groups, options);
+  sink.summary.has_both_parts = !options.test_variables.empty();
+
   if (const std::optional<Array> array = open_single_array(source)) {
-    if (options.labels_inside())
-      refuse("it holds one array and no labels; name their file with ", options.labels_flag);
+    check_flags(array_file, options, sink);
+    if (options.labels_inside()) refuse_lone_array(options);
     read_features(*array, options, sink);
     if (!source.peek(1).empty())
       refuse("it holds more than the ", array->layout.shape_text(), " values of its header");
   } else if (const auto arrays = open_variables(source, file, sink.is_stream())) {
+    check_flags(variables_file, options, sink);
     read_variables(*arrays, options, sink);
   } else {
-    TextFile text(source);
-    is_libsvm(text) ? read_libsvm(text, options, sink) : read_table(text, options, sink);
+    read_text(source, options, sink);
   }
 }
 

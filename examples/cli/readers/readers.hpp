@@ -83,6 +83,9 @@ struct Samples {
   /// The cells of --keep, row after row. Rows that were left out have theirs too.
   std::vector<std::string> kept;
 
+  /// The file has a category, or has had a gap so far. At its end this is FilePlan::needs_steps.
+  bool needs_steps = false;
+
   bool is_sparse() const { return !row_starts.empty(); }
 
   std::vector<std::string> labels() const {

@@ -9,11 +9,19 @@
 
 namespace discern::cli {
 
-/// Where a format's reader puts its rows. Labels are ignored unless they are needed.
+/// What a row has beside its features. A part that is not needed is ignored.
+struct RowTags {
+  std::string label;
+  std::string group;
+  std::vector<std::string> kept;
+};
+
+/// The columns and values of a sparse row.
+using SparseRow = std::vector<std::pair<std::uint32_t, double>>;
+
+/// Where a format's reader puts its rows.
 class RowSink {
  public:
-  using SparseRow = std::vector<std::pair<std::uint32_t, double>>;
-
   RowSink() = default;
   RowSink(const RowSink&) = delete;
   RowSink& operator=(const RowSink&) = delete;
@@ -24,21 +32,31 @@ class RowSink {
   /// The largest size of a value that can be kept.
   virtual double largest() const = 0;
 
-  /// A promise of rows to come, so that their memory is taken once.
+  /// A promise of dense rows to come, so that their memory is taken once.
   virtual void reserve(std::size_t rows, std::size_t width) = 0;
 
-  virtual void add(const std::vector<double>& row, const std::string& label) = 0;
+  /// A gap is NaN. A file's rows are all dense, or all sparse.
+  virtual void add(const std::vector<double>& row, const RowTags& tags) = 0;
 
-  /// The row is zero but for these columns, and the file is at least `width` wide.
-  virtual void add_sparse(const SparseRow& row, std::size_t width, const std::string& label) = 0;
+  /// The columns of `row` ascend, and the file is at least `width` wide.
+  virtual void add_sparse(const SparseRow& row, std::size_t width, const RowTags& tags) = 0;
 
-  virtual void drop_row() = 0;
+  /// `tags` may lack the label.
+  virtual void drop_row(const RowTags& tags) = 0;
 
-  /// If set, these are the labels of the file's rows, dropped ones included.
+  /// If set, these belong to the file's rows in order, dropped ones included, unless joined.
   std::optional<LabelList> outside_labels;
+  std::optional<LabelList> outside_groups;
 
+  /// The reader fills in what it knows. The warnings get the file's name at the end.
   FileSummary summary;
   std::vector<std::string> remarks;  ///< For the description, after the sizes.
 };
+
+/// Whether a dense row may have a gap: the model will fill it, or the plan has a mean for it.
+inline bool allows_gaps(const ReadOptions& options) {
+  const std::optional<FilePlan>& plan = options.expected;
+  return !options.drops_rows() && (!plan || plan->needs_steps() || !plan->means.empty());
+}
 
 }  // namespace discern::cli

@@ -5,31 +5,39 @@
 #include <vector>
 
 #include "readers/byte_source.hpp"
+#include "readers/readers.hpp"
 
 namespace discern::cli {
 
-/// The lines of a text file, with the first of them at hand for telling its layout.
+/// The lines of a text file as UTF-8, with the first of them at hand for telling its layout.
 class TextFile {
  public:
-  explicit TextFile(ByteSource& source);
+  TextFile(ByteSource& source, const ReadOptions& options);
+
+  /// What it is decoded from. Empty for UTF-8.
+  const std::string& encoding() const { return encoding_; }
 
   /// Line 1 and those after it: about a thousand that are not blank, or fewer if they are long.
   const std::vector<std::string>& opening() const { return opening_; }
+  bool opening_is_whole() const { return opening_is_whole_; }
 
-  /// Calls `visit(line, number)` for every line. `visit` says whether the line held anything.
-  template <class Visit>
-  void for_each_line(const Visit& visit) {
-    for (std::size_t i = 0; i < opening_.size(); ++i)
-      count(visit(std::string_view(opening_[i]), i + 1));
-    for (std::string_view line; source_.next_line(line);) count(visit(line, source_.line_number()));
-  }
+  /// Gives each line in turn, from line 1. It is valid until the next call. False at the end.
+  bool next_line(std::string_view& line);
+  std::size_t line_number() const { return line_number_; }
+
+  /// Readers call this for a line with data, so that an endless run of others can be refused.
+  void found_data() { last_data_line_ = line_number_; }
 
  private:
-  void count(bool line_held_data);
-
   ByteSource& source_;
+  std::string encoding_;
   std::vector<std::string> opening_;
-  std::size_t empty_run_ = 0;
+  bool opening_is_whole_ = false;
+  std::size_t line_number_ = 0;
+  std::size_t last_data_line_ = 0;
 };
+
+/// Whether enough lines have been seen to tell a file's layout.
+bool is_enough_opening(std::size_t lines, std::size_t bytes);
 
 }  // namespace discern::cli

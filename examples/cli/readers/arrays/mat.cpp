@@ -1,9 +1,9 @@
-// MATLAB files of versions 5 to 7.3, by matio.
+// MATLAB files of versions 4 to 7.3, by matio.
 
 #include <matio.h>
 
 #include <algorithm>
-#include <map>
+#include <fstream>
 #include <memory>
 
 #include "readers/arrays/array.hpp"
@@ -22,22 +22,31 @@ void check_mat(bool holds) {
   if (!holds || matio_failed) refuse("its MATLAB data is damaged or cut short");
 }
 
-std::optional<ElementType> element_type(matio_types type) {
-  const std::map<matio_types, ElementType::Kind> kinds = {
-      {MAT_T_DOUBLE, ElementType::real},
-      {MAT_T_SINGLE, ElementType::real},
-      {MAT_T_INT8, ElementType::signed_integer},
-      {MAT_T_INT16, ElementType::signed_integer},
-      {MAT_T_INT32, ElementType::signed_integer},
-      {MAT_T_INT64, ElementType::signed_integer},
-      {MAT_T_UINT8, ElementType::unsigned_integer},
-      {MAT_T_UINT16, ElementType::unsigned_integer},
-      {MAT_T_UINT32, ElementType::unsigned_integer},
-      {MAT_T_UINT64, ElementType::unsigned_integer},
-  };
-  const auto found = kinds.find(type);
-  if (found == kinds.end()) return std::nullopt;
-  return ElementType{found->second, Mat_SizeOf(type)};
+struct NumberType {
+  matio_classes in_header;
+  matio_types in_memory;
+  ElementType::Kind kind;
+};
+
+constexpr NumberType number_types[] = {
+    {MAT_C_DOUBLE, MAT_T_DOUBLE, ElementType::real},
+    {MAT_C_SINGLE, MAT_T_SINGLE, ElementType::real},
+    {MAT_C_INT8, MAT_T_INT8, ElementType::signed_integer},
+    {MAT_C_INT16, MAT_T_INT16, ElementType::signed_integer},
+    {MAT_C_INT32, MAT_T_INT32, ElementType::signed_integer},
+    {MAT_C_INT64, MAT_T_INT64, ElementType::signed_integer},
+    {MAT_C_UINT8, MAT_T_UINT8, ElementType::unsigned_integer},
+    {MAT_C_UINT16, MAT_T_UINT16, ElementType::unsigned_integer},
+    {MAT_C_UINT32, MAT_T_UINT32, ElementType::unsigned_integer},
+    {MAT_C_UINT64, MAT_T_UINT64, ElementType::unsigned_integer},
+};
+
+template <class Code>
+std::optional<ElementType> element_type(Code NumberType::*field, Code code) {
+  for (const NumberType& type : number_types) {
+    if (type.*field == code) return ElementType{type.kind, Mat_SizeOf(type.in_memory)};
+  }
+  return std::nullopt;
 }
 
 /// `owner` keeps the bytes alive.
@@ -52,19 +61,29 @@ std::function<ReadBytes()> opener(const std::shared_ptr<const void>& owner,
   };
 }
 
-std::string expand_sparse(const matvar_t& variable, const ArrayLayout& layout) {
+/// Reads a variable's data, the first time that it is needed.
+matvar_t& loaded(const File& file, const Variable& variable) {
+  matio_failed = false;
+  // A cell array comes with its cells' headers in place of data.
+  if (variable->data == nullptr || variable->class_type == MAT_C_CELL)
+    check_mat(Mat_VarReadDataAll(file.get(), variable.get()) == 0);
+  check_mat(variable->data != nullptr);
+  return *variable;
+}
+
+void visit_sparse(const matvar_t& variable, const std::vector<std::size_t>& shape,
+                  const TakeEntry& take) {
   const auto& sparse = *static_cast<const mat_sparse_t*>(variable.data);
-  const std::size_t size = layout.type.size;
-  check_mat(layout.shape.size() == 2 && sparse.njc > layout.shape[1]);
-  std::string bytes(layout.bytes(), '\0');
-  for (std::size_t column = 0; column < layout.shape[1]; ++column) {
+  const std::optional<ElementType> type = element_type(&NumberType::in_memory, variable.data_type);
+  check_mat(type && sparse.njc > shape[1]);
+  for (std::size_t column = 0; column < shape[1]; ++column) {
     for (std::size_t k = sparse.jc[column]; k < sparse.jc[column + 1]; ++k) {
-      check_mat(k < sparse.nir && k < sparse.ndata && sparse.ir[k] < layout.shape[0]);
-      std::copy_n(static_cast<const char*>(sparse.data) + k * size, size,
-                  &bytes[(column * layout.shape[0] + sparse.ir[k]) * size]);
+      check_mat(k < sparse.nir && k < sparse.ndata && sparse.ir[k] < shape[0]);
+      double value = 0;
+      decode_numbers(*type, static_cast<const char*>(sparse.data) + k * type->size, 1, &value);
+      take(sparse.ir[k], column, value);
     }
   }
-  return bytes;
 }
 
 std::string from_utf16(const std::u32string& units) {
@@ -124,61 +143,131 @@ std::optional<Array> text_array(matvar_t& variable, Array array) {
   return array;
 }
 
-std::optional<Array> read_variable(const File& file, const matvar_t& info) {
-  const bool is_text = info.class_type == MAT_C_CHAR || info.class_type == MAT_C_CELL;
-  const bool is_numeric = info.class_type >= MAT_C_SPARSE && info.class_type <= MAT_C_UINT64;
-  if ((!is_text && !is_numeric) || info.isComplex != 0 || info.name == nullptr ||
-      info.dims == nullptr)
-    return std::nullopt;
-  Array array{info.name, {{}, {info.dims, info.dims + info.rank}, true}, nullptr, true};
-  if (array.layout.count() == 0) return std::nullopt;
-  if (array.layout.count() > most_values)
-    refuse(array.shown(), " passes the limit of ", most_values, " values in memory");
-  if (info.class_type != MAT_C_SPARSE) {
-    check_mat(array.layout.count() <=
-              best_packing * std::filesystem::file_size(Mat_GetFilename(file.get())));
-  }
+const char* const object_fault =
+    "it is a MATLAB object, such as a string, a categorical or a table. Save labels with cellstr, "
+    "and features with double or table2array";
 
-  const Variable variable(Mat_VarRead(file.get(), info.name), Mat_VarFree);
-  check_mat(variable && variable->data != nullptr && variable->class_type == info.class_type);
-  if (is_text) return text_array(*variable, array);
-  const std::optional<ElementType> type = element_type(variable->data_type);
-  check_mat(type.has_value());
-  array.layout.type = *type;
+/// Version 7.3 stores an object as a few numbers that refer to it, the first of which is this.
+bool is_object_reference(const File& file, const Variable& variable, std::size_t count) {
+  return variable->class_type == MAT_C_UINT32 && count >= 6 && count <= 64 &&
+         *static_cast<const std::uint32_t*>(loaded(file, variable).data) == 0xDD000000;
+}
+
+/// Only text is read here, so that a variable which is not wanted can do no harm.
+Array describe_variable(const File& file, const Variable& variable) {
+  const matvar_t& info = *variable;
+  Array array;
+  array.name = info.name != nullptr ? info.name : "an object";
+  array.from_matlab = true;
+  const auto with_fault = [&](const char* fault, bool keeps_shape) {
+    array.fault = fault;
+    if (!keeps_shape) array.layout.shape.clear();
+    return array;
+  };
+  if (info.dims == nullptr || info.rank < 2) return with_fault(object_fault, false);
+  array.layout = {{ElementType::unsigned_integer, 1}, {info.dims, info.dims + info.rank}, true};
+  if (info.class_type == MAT_C_STRUCT)
+    return with_fault("it is a struct; save its fields as variables, with save -struct", true);
+  if (info.isComplex != 0) return with_fault("it holds complex numbers", true);
   if (info.class_type == MAT_C_SPARSE) {
-    array.open = [variable, layout = array.layout] {
-      const auto bytes = std::make_shared<std::string>(expand_sparse(*variable, layout));
-      return opener(bytes, *bytes)();
-    };
-  } else {
-    array.open = opener(variable, {static_cast<const char*>(variable->data), variable->nbytes});
+    check_mat(info.rank == 2);
+    array.sparse = {[file, variable, shape = array.layout.shape](const TakeEntry& take) {
+                      visit_sparse(loaded(file, variable), shape, take);
+                    },
+                    1};
+    return array;
   }
+  const std::optional<ElementType> type = element_type(&NumberType::in_header, info.class_type);
+  if (!type && info.class_type != MAT_C_CHAR && info.class_type != MAT_C_CELL)
+    return with_fault(object_fault, false);
+  const std::size_t count = array.layout.count();
+  if (count == 0) return with_fault("it is empty", true);
+  check_mat(count <= best_packing * std::filesystem::file_size(Mat_GetFilename(file.get())));
+  if (!type) {
+    const char* const fault = "it is neither numbers nor a list of short texts";
+    // A cell array of another shape is no list of labels, and may be large.
+    if (info.class_type == MAT_C_CELL && array.long_axes().size() > 1)
+      return with_fault(fault, true);
+    const std::optional<Array> texts = text_array(loaded(file, variable), array);
+    return texts ? *texts : with_fault(fault, true);
+  }
+  if (is_object_reference(file, variable, count)) return with_fault(object_fault, false);
+  array.layout.type = *type;
+  array.open = [file, variable, bytes = array.layout.bytes()] {
+    const matvar_t& full = loaded(file, variable);
+    check_mat(full.nbytes == bytes);
+    return opener(variable, {static_cast<const char*>(full.data), bytes})();
+  };
   return array;
+}
+
+std::uint32_t mat_word(const char* bytes, bool big_endian) {
+  double word = 0;
+  decode_numbers({ElementType::unsigned_integer, 4, big_endian}, bytes, 1, &word);
+  return static_cast<std::uint32_t>(word);
+}
+
+/// A file of version 5 to 7 is a chain of elements, each with its length. matio takes a chain that
+/// is cut short for one that ends there.
+void check_whole(const std::filesystem::path& path) {
+  std::ifstream in(path, std::ios::binary);
+  char tag[8] = {};
+  in.seekg(126).read(tag, 2);
+  const bool big_endian = tag[0] == 'M';
+  const std::uint64_t size = std::filesystem::file_size(path);
+  std::uint64_t at = 128;
+  for (std::size_t i = 0; i <= most_variables && at + sizeof tag <= size; ++i) {
+    in.seekg(static_cast<std::streamoff>(at)).read(tag, sizeof tag);
+    at += sizeof tag + mat_word(tag + 4, big_endian);
+  }
+  check_mat(at <= size);
+}
+
+/// Version 4 has no header. It starts with a matrix: five numbers, and then a name.
+bool is_mat4(std::string_view start, bool big_endian) {
+  if (start.size() < 22) return false;
+  const std::uint32_t type = mat_word(start.data(), big_endian);
+  const std::uint32_t name_size = mat_word(start.data() + 16, big_endian);
+  return type / 100 == (big_endian ? 10 : 0) && type / 10 % 10 <= 5 && type % 10 <= 2 &&
+         mat_word(start.data() + 12, big_endian) <= 1 && name_size >= 2 &&
+         start.find('\0', 20) == std::size_t{19} + name_size;
 }
 
 }  // namespace
 
+bool is_mat(std::string_view start) {
+  return (start.size() == 128 && start.substr(0, 6) == "MATLAB" &&
+          (start.substr(126) == "IM" || start.substr(126) == "MI")) ||
+         is_mat4(start, false) || is_mat4(start, true);
+}
+
 std::vector<Array> open_mat(const std::filesystem::path& path) {
   matio_failed = false;
-  Mat_LogInitFunc("discern", [](int level, char* /*message*/) {
+  // The message is a char* before matio 1.5.27, and a const char* since.
+  Mat_LogInitFunc("discern", [](int level, auto* /*message*/) {
     matio_failed = matio_failed || level <= MATIO_LOG_LEVEL_WARNING;
   });
-  const File file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
+  const File file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), [](mat_t* open) {
+    if (open != nullptr) Mat_Close(open);
+  });
   check_mat(file != nullptr);
+  if (Mat_GetVersion(file.get()) == MAT_FT_MAT5) check_whole(path);
   std::vector<Variable> listed;
   while (matvar_t* info = Mat_VarReadNextInfo(file.get())) {
-    listed.emplace_back(info, Mat_VarFree);
+    // A variable of version 7.3 must be freed before its file is closed.
+    listed.emplace_back(info, [file](matvar_t* done) { Mat_VarFree(done); });
     if (listed.size() > most_variables)
       refuse("it holds more than the limit of ", most_variables, " variables");
   }
   std::vector<Array> arrays;
-  for (const Variable& info : listed) {
-    if (std::optional<Array> array = read_variable(file, *info))
-      arrays.push_back(std::move(*array));
+  for (const Variable& variable : listed) {
+    // MATLAB keeps the contents of its objects in an array of bytes with no name.
+    const bool is_nameless = variable->name == nullptr || variable->name[0] == '\0';
+    if (is_nameless && variable->class_type == MAT_C_UINT8) continue;
+    matio_failed = false;
+    arrays.push_back(describe_variable(file, variable));
   }
-  check_mat(true);
-  if (arrays.empty())
-    refuse("it holds no plain arrays; save a struct's fields as variables, with save -struct");
+  if (arrays.empty()) refuse("it holds no variables, or is damaged");
   return arrays;
 }
 

@@ -47,7 +47,10 @@ std::optional<Array> open_single_array(ByteSource& source) {
   const ArrayLayout layout = idx ? read_idx_header(*idx, read) : read_npy_header(read);
   if (layout.bytes() > source.most_bytes())
     refuse("it is cut short: it cannot hold the ", layout.shape_text(), " values of its header");
-  return Array{"", layout, [read]() -> const ReadBytes& { return read; }};
+  Array array;
+  array.layout = layout;
+  array.open = [read]() -> const ReadBytes& { return read; };
+  return array;
 }
 
 }  // namespace discern::cli

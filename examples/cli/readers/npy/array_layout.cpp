@@ -11,6 +11,16 @@ void read_exactly(const ReadBytes& read, char* out, std::size_t count) {
   if (read(out, count) != count) refuse("it is cut short: it holds less than its header says");
 }
 
+void NumberStream::read_chunk() {
+  if (unread_ == 0) refuse("an array is shorter than it must be");
+  chunk_.resize(std::min<std::size_t>(unread_, type_.is_text() ? 1 : 8192));
+  std::vector<char> bytes(chunk_.size() * type_.size);
+  read_exactly(read_, bytes.data(), bytes.size());
+  decode_numbers(type_, bytes.data(), chunk_.size(), chunk_.data());
+  unread_ -= chunk_.size();
+  used_ = 0;
+}
+
 std::size_t ArrayLayout::count() const {
   // Empty axes count as 1 here, so that the product of any of the axes is safe too.
   std::size_t room = std::numeric_limits<std::size_t>::max() / 2 / type.size;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "readers/npy/elements.hpp"
@@ -27,6 +28,27 @@ struct ArrayLayout {
   std::vector<std::size_t> strides() const;
   /// Such as "165 x 1024".
   std::string shape_text() const;
+};
+
+/// The elements of a numeric array, one at a time, in the order of the file.
+class NumberStream {
+ public:
+  NumberStream(const ArrayLayout& layout, ReadBytes read)
+      : type_(layout.type), read_(std::move(read)), unread_(layout.count()) {}
+
+  double next() {
+    if (used_ == chunk_.size()) read_chunk();
+    return chunk_[used_++];
+  }
+
+ private:
+  void read_chunk();
+
+  ElementType type_;
+  ReadBytes read_;
+  std::size_t unread_;
+  std::vector<double> chunk_;
+  std::size_t used_ = 0;
 };
 
 /// Calls `visit` with the place in the file of each element, taking the elements in C order.

@@ -35,21 +35,9 @@ std::vector<T> read_npy_values(const ArrayLayout& layout, const ReadBytes& read)
   }
 
   std::vector<T> values(layout.count());
-  std::vector<char> bytes;
-  std::vector<double> chunk;
-  std::size_t unread = values.size();
-  std::size_t used = 0;
-  for_each_place(shape, strides, [&](std::size_t place) {
-    if (used == chunk.size()) {
-      chunk.resize(std::min<std::size_t>(unread, 8192));
-      bytes.resize(chunk.size() * layout.type.size);
-      read_exactly(read, bytes.data(), bytes.size());
-      decode_numbers(layout.type, bytes.data(), chunk.size(), chunk.data());
-      unread -= chunk.size();
-      used = 0;
-    }
-    values[place] = narrow_npy_value<T>(chunk[used++]);
-  });
+  NumberStream numbers(layout, read);
+  for_each_place(shape, strides,
+                 [&](std::size_t place) { values[place] = narrow_npy_value<T>(numbers.next()); });
   return values;
 }
 

@@ -41,9 +41,9 @@ std::string_view value_of_key(std::string_view header, std::string_view key) {
   return header;
 }
 
-ElementType parse_descr(std::string_view text) {
+ElementType parse_descr(std::string_view text, const std::vector<std::size_t>& shape) {
   if (text.front() == '[') {
-    throw UnsupportedElements("it holds records; save the features as one plain array");
+    throw UnsupportedElements("it holds records; save the features as one plain array", shape);
   }
   skip_any(text, "'\"");
   text = text.substr(0, text.find_first_of("'\""));
@@ -66,7 +66,8 @@ ElementType parse_descr(std::string_view text) {
                        : text.front() == 'c' ? "complex numbers"
                                              : "neither numbers nor text";
     throw UnsupportedElements(concat("it holds ", what, " (type ", cite(whole),
-                                     "); save it with astype(float), or astype(str) for labels"));
+                                     "); save it with astype(float), or astype(str) for labels"),
+                              shape);
   }
   text.remove_prefix(1);
   type.kind = kinds[code];
@@ -108,8 +109,8 @@ ArrayLayout read_npy_header(const ReadBytes& read) {
   const std::string_view order = value_of_key(header, "fortran_order");
   const bool fortran_order = order.substr(0, 4) == "True";
   if (!fortran_order && order.substr(0, 5) != "False") refuse_npy_header();
-  return {parse_descr(value_of_key(header, "descr")), parse_shape(value_of_key(header, "shape")),
-          fortran_order};
+  const std::vector<std::size_t> shape = parse_shape(value_of_key(header, "shape"));
+  return {parse_descr(value_of_key(header, "descr"), shape), shape, fortran_order};
 }
 
 }  // namespace discern::cli

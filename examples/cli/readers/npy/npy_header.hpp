@@ -1,7 +1,10 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "readers/npy/array_layout.hpp"
 
@@ -12,7 +15,10 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 /// A sound array of objects, records, dates or complex numbers.
 class UnsupportedElements : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  UnsupportedElements(const std::string& cause, std::vector<std::size_t> lengths)
+      : std::runtime_error(cause), shape(std::move(lengths)) {}
+
+  std::vector<std::size_t> shape;
 };
 
 /// Reads up to the first element of a .npy file of version 1, 2 or 3.

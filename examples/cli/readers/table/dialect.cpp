@@ -8,94 +8,109 @@
 namespace discern::cli {
 namespace {
 
-Sample split_by(const std::vector<std::string>& lines, char separator) {
-  Sample sample{separator, {}, 0};
-  RecordParser parser(separator);
-  std::map<std::size_t, std::size_t> votes;
-  std::size_t most = 0;
+/// An opening, with the measures by which dialects are compared.
+struct Split : Opening {
+  double regular_rows = 0;  // The share of rows that have `width` cells.
+  double in_numbers = 0;    // The share of the text that is numbers in such rows.
+};
+
+Split split_by(const std::vector<std::string>& lines, const Dialect& dialect) {
+  struct Tally {
+    double rows = 0, votes = 0, in_numbers = 0;
+  };
+  std::map<std::size_t, Tally> by_width;
+  double in_all = 1;
+  Split split;
+  split.dialect = dialect;
+  RecordParser parser(dialect);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const Record* record = parser.feed(lines[i], i + 1);
-    if (record == nullptr) continue;
-    sample.records.push_back(*record);
-    // Rows with numbers outvote any number of title lines.
-    const bool is_data = std::any_of(record->cells.begin(), record->cells.end(), is_number);
-    const std::size_t count = votes[record->cells.size()] += is_data ? lines.size() : 1;
-    if (count <= most) continue;
-    most = count;
-    sample.width = record->cells.size();
+    if (record == nullptr || record->is_blank()) continue;
+    split.records.push_back(*record);
+    double in_numbers = 0;
+    for (std::size_t column = 0; column < record->size(); ++column) {
+      const auto size = static_cast<double>((*record)[column].size() + 1);
+      in_all += size;
+      in_numbers += is_number((*record)[column]) ? size : 0;
+    }
+    Tally& tally = by_width[record->size()];
+    tally.rows += 1;
+    tally.in_numbers += in_numbers;
+    // A few rows of data outvote many lines of titles, which have few cells and no numbers.
+    tally.votes += in_numbers > 0 ? 10 : record->size() > 1 ? 1 : 0.25;
+    if (tally.votes > by_width[split.width].votes) split.width = record->size();
   }
-  return sample;
+  const Tally& usual = by_width[split.width];
+  split.regular_rows =
+      usual.rows / static_cast<double>(std::max<std::size_t>(split.records.size(), 1));
+  split.in_numbers = usual.in_numbers / in_all;
+  return split;
 }
 
-/// The share of the text that the split turns into numbers.
-double merit(const Sample& sample) {
-  double in_numbers = 0;
-  double in_all = 1;
-  for (const Record& record : sample.records) {
-    for (const std::string& cell : record.cells) {
-      const auto size = static_cast<double>(cell.size() + 1);
-      in_all += size;
-      if (record.cells.size() == sample.width && is_number(cell)) in_numbers += size;
+/// Whether single quotes stand around cells in most rows. A word may begin with one by chance.
+bool has_single_quotes(const Split& split) {
+  const auto quotes_a_cell = [](const Record& row) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const std::string_view cell = row[column];
+      if (cell.size() > 1 && cell.front() == '\'' && cell.back() == '\'') return true;
     }
+    return false;
+  };
+  const auto rows = std::count_if(split.records.begin(), split.records.end(), quotes_a_cell);
+  return 2 * static_cast<std::size_t>(rows) > split.records.size();
+}
+
+/// The best split by this separator.
+Split split_at(char separator, const std::vector<std::string>& lines, const Dialect& trained) {
+  Dialect dialect;
+  dialect.separator = separator;
+  Split split = split_by(lines, dialect);
+  if (has_single_quotes(split)) {
+    dialect.quote = '\'';
+    split = split_by(lines, dialect);
   }
-  return in_numbers / in_all;
+  // Tabs are sometimes doubled to line columns up. Then rows agree only once the runs are merged.
+  if (separator == '\t' && (split.regular_rows < 1 || trained.merges_separators)) {
+    dialect.merges_separators = true;
+    Split merged = split_by(lines, dialect);
+    const auto is_too_long = [&](const Record& row) { return row.extent() > merged.width; };
+    if (merged.regular_rows >= split.regular_rows + (trained.merges_separators ? 0 : 1e-9) &&
+        std::any_of(split.records.begin(), split.records.end(), is_too_long))
+      return merged;
+  }
+  return split;
+}
+
+double merit(const Split& split) {
+  // Numbers are the best sign. Without any, it is rows that agree on having several cells.
+  const auto cells = static_cast<double>(std::min<std::size_t>(split.width, 10));
+  const double evidence = split.in_numbers + 0.01 * cells * split.regular_rows * split.regular_rows;
+  // A separator in every row is rarely an accident, unless it is a comma or a space.
+  const char separator = *split.dialect.separator;
+  return evidence * (separator == ' ' ? 0.5 : separator == ',' ? 0.75 : 1);
 }
 
 }  // namespace
 
-Sample split_opening(const std::vector<std::string>& lines, std::optional<char> separator) {
-  if (separator) return split_by(lines, *separator);
-  std::optional<Sample> best;
-  double best_merit = -1;
-  for (const char candidate : {'\t', ';', '|', ',', ' '}) {
-    Sample sample = split_by(lines, candidate);
-    if (sample.width < 2) continue;
-    // A separator that turns up in every row is rarely an accident, unless it is a comma or a
-    // space.
-    const double score = merit(sample) * (candidate == ' ' ? 0.5 : candidate == ',' ? 0.75 : 1);
-    if (score <= best_merit || (candidate == ' ' && score == 0)) continue;
-    best = std::move(sample);
-    best_merit = score;
+Opening split_opening(const std::vector<std::string>& lines, const ReadOptions& options) {
+  const Dialect trained = options.expected ? options.expected->dialect : Dialect();
+  if (options.separator) return split_at(*options.separator, lines, trained);
+  // One column shows no separator, so a file for a model of one feature has that of its training.
+  if (trained.separator && options.expected->width == 1 && trained.decimal_mark == ',') {
+    Split split = split_at(*trained.separator, lines, trained);
+    if (split.in_numbers > 0) return std::move(split);
   }
-  return best ? std::move(*best) : split_by(lines, ',');
-}
-
-NumberReader::NumberReader(const std::vector<std::string_view>& cells, char separator,
-                           std::optional<char> mark)
-    : mark_(mark), mark_was_given_(mark.has_value()) {
-  if (mark) return;
-  std::map<char, std::size_t> sure;  // Numbers that can be read with this mark alone.
-  std::string_view doubtful;         // One such as 1,234.
-  for (const std::string_view cell : cells) {
-    const std::size_t at = cell.find_first_of(".,");
-    if (at == std::string_view::npos || !parse_number(cell, cell[at])) continue;
-    if (!parse_grouped_number(cell, cell[at] == '.' ? ',' : '.')) {
-      ++sure[cell[at]];
-    } else if (cell[at] != (separator == ';' ? ',' : '.')) {
-      doubtful = cell;
-    } else {
-      sure.emplace(cell[at], 0);
-    }
+  std::optional<Split> best;
+  for (const char separator : {'\t', ';', '|', ',', ' '}) {
+    Split split = split_at(separator, lines, trained);
+    if (split.width < 2) continue;
+    // Names and sentences have spaces too.
+    if (separator == ' ' && ((best && best->regular_rows > split.regular_rows) ||
+                             (split.in_numbers == 0 && (best || split.regular_rows < 1))))
+      continue;
+    if (!best || merit(split) > merit(*best)) best = std::move(split);
   }
-  if (!doubtful.empty() && sure['.'] + sure[','] == 0) {
-    refuse("the mark in ", cite(doubtful),
-           " may be decimal, or may set thousands apart; pass --decimal point "
-           "or --decimal comma");
-  }
-  if (sure.size() == 1) mark_ = sure.begin()->first;
-  if (sure.size() == 2) mark_ = sure[','] > sure['.'] ? ',' : '.';
-}
-
-std::optional<double> NumberReader::operator()(std::string_view cell) {
-  if (!mark_) {
-    const std::size_t at = cell.find_first_of(".,");
-    if (at != std::string_view::npos && parse_number(cell, cell[at])) {
-      if (cell[at] == ',' && parse_grouped_number(cell, '.')) return std::nullopt;
-      mark_ = cell[at];
-    }
-  }
-  const std::optional<double> value = parse_number(cell, mark());
-  return value || !mark_was_given_ ? value : parse_grouped_number(cell, mark());
+  return best ? std::move(*best) : split_at(',', lines, trained);
 }
 
 }  // namespace discern::cli

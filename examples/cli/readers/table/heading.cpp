@@ -2,174 +2,307 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
+#include <unordered_set>
 
 #include "readers/cells.hpp"
 
 namespace discern::cli {
 namespace {
 
-using Records = std::vector<Record>;
 constexpr std::size_t most_title_rows = 100;
 
 bool is_word(std::string_view cell) {
   return !is_missing(cell) && !is_number(cell);
 }
 
-std::vector<std::size_t> number_columns(const Records& records, std::size_t width) {
-  std::vector<std::size_t> columns;
-  // The later rows decide, because titles and a header may outnumber the data of a short file.
-  const auto has_number = [](const Record& row) {
-    return std::any_of(row.cells.begin(), row.cells.end(), is_number);
-  };
-  const auto first = std::find_if(records.begin(), records.end(), has_number);
-  for (std::size_t column = 0; column < width; ++column) {
-    std::ptrdiff_t lead = 0;
-    bool any = false;
-    for (auto row = first; row != records.end(); ++row) {
-      const bool number = is_number((*row)[column]);
-      any = any || number;
-      lead += number ? 1 : is_missing((*row)[column]) ? 0 : -1;
+/// How the cells of a row compare with their columns in the rows below it.
+struct Likeness {
+  std::size_t numbers = 0;       // Numbers, above numbers.
+  std::size_t levels = 0;        // Words that come again, or that are the model's levels or labels.
+  std::size_t over_numbers = 0;  // Other words, above numbers.
+  std::size_t over_levels = 0;   // Other words, above words that repeat.
+  std::size_t names = 0;         // Words that the model, a flag or custom has as a column's name.
+
+  std::size_t data() const { return numbers + levels; }
+  bool is_heading() const {
+    if (over_numbers > 0) return over_numbers + over_levels + names > data();
+    return numbers == 0 && over_levels + names > 2 * levels;
+  }
+};
+
+class HeadingFinder {
+ public:
+  HeadingFinder(const Opening& opening, std::size_t width, const ReadOptions& options)
+      : records_(opening.records), cells_(opening.width), width_(width), options_(options) {
+    for (const auto* flag :
+         {&options.drop_columns, &options.categories, &options.numbers, &options.keep_columns}) {
+      for (const std::string& name : *flag) known_names_.insert(loose_name(name));
     }
-    if (any && lead >= 0) columns.push_back(column);
+    known_names_.insert({loose_name(options.label_column), loose_name(options.groups)});
+    known_levels_.insert(options.known_labels.begin(), options.known_labels.end());
+    if (!options.expected) return;
+    known_names_.insert(loose_name(options.expected->label_name));
+    for (const std::string& name : options.expected->feature_names)
+      known_names_.insert(loose_name(name));
+    for (const auto& category : options.expected->levels)
+      known_levels_.insert(category.second.begin(), category.second.end());
   }
-  return columns;
-}
 
-/// The fullest row that has words where the data has numbers, above the first whole row of data.
-std::optional<std::size_t> find_worded_header(const Records& records, std::size_t width,
-                                              const std::vector<std::size_t>& numeric) {
-  std::optional<std::size_t> header;
-  for (std::size_t i = 0; i < std::min(records.size(), most_title_rows); ++i) {
-    const Record& row = records[i];
-    const auto count = [&](auto is) {
-      return static_cast<std::size_t>(
-          std::count_if(numeric.begin(), numeric.end(), [&](std::size_t c) { return is(row[c]); }));
-    };
-    const std::size_t numbers = count(is_number);
-    const std::size_t words = count(is_word);
-    if (numbers > words && 2 * row.filled() > width) break;
-    const bool fits =
-        row.cells.size() + 1 >= width && 2 * row.filled() >= width && row.filled() <= width + 1;
-    if (fits && words > numbers && (!header || row.filled() >= records[*header].filled()))
+  /// The best row of words above the first whole row of data.
+  std::optional<std::size_t> worded_header() const {
+    std::optional<std::size_t> header;
+    std::tuple<std::size_t, std::size_t, std::size_t> best;
+    std::size_t block = 0;  // A blank line sets titles apart, but not a header from its units.
+    for (std::size_t i = 0; i < std::min(records_.size(), most_title_rows); ++i) {
+      const Record& row = records_[i];
+      block += i > 0 && row.line > records_[i - 1].line + 1 ? 1 : 0;
+      if (row.size() + 1 < width_ || 2 * row.filled() < width_) continue;
+      const Likeness likeness = likeness_of(i);
+      if (!likeness.is_heading()) {
+        if (likeness.data() > 0 && row.size() >= width_) break;
+        continue;
+      }
+      std::set<std::string_view> distinct = {""};
+      for (std::size_t column = 0; column < row.size(); ++column) distinct.insert(row[column]);
+      const auto rank = std::make_tuple(likeness.names, distinct.size(), block);
+      if (row.filled() > width_ + 1 || (header && rank <= best)) continue;
       header = i;
+      best = rank;
+    }
+    return header;
   }
-  return header;
+
+  /// Such as "mm, mm, kg". It has nothing that the data has.
+  bool is_row_of_units(std::size_t i) const {
+    const Likeness likeness = likeness_of(i);
+    return likeness.data() == 0 && likeness.over_numbers > 0;
+  }
+
+  bool is_title(std::size_t i) const {
+    const Record& row = records_[i];
+    if (starts_with(row[0], "#")) return row.size() != cells_;
+    bool has_word = false;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      if (is_number(row[column])) return false;
+      has_word = has_word || is_word(row[column]);
+    }
+    return has_word && row.filled() < width_ && (row.size() != cells_ || row[width_ - 1].empty()) &&
+           likeness_of(i).levels == 0;
+  }
+
+  /// Whether the first row is a header, though it has no words where the data has numbers.
+  bool is_other_header(std::size_t first) const {
+    const Record& row = records_[first];
+    if (has_every_feature_name(row)) return true;
+    std::vector<double> values;
+    bool has_lone_word = false;  // At one end, as in 400,410,420,kind.
+    for (std::size_t column = 0; column < width_; ++column) {
+      if (const auto value = parse_number(row[column])) values.push_back(*value);
+      const bool at_end = column == 0 || column + 1 == width_;
+      if (!at_end || !is_word(row[column]) || known_levels_.count(row[column]) > 0) continue;
+      const Below below = look_below(first, column);
+      if (below.recurs) continue;
+      if (is_known_name(row[column])) return true;
+      has_lone_word = has_lone_word || column + 1 == width_ || below.numbers > below.words;
+    }
+    if (values.empty() && row.filled() == width_ && likeness_of(first).data() == 0) ask(row);
+    if (values.size() < 2 ||
+        std::adjacent_find(values.begin(), values.end(), std::greater_equal<>()) != values.end())
+      return false;
+
+    // pandas numbers the columns from 0, and gives every decimal number its point.
+    const bool counts = values.back() - values.front() + 1 == static_cast<double>(values.size()) &&
+                        (values.front() == 0 || values.front() == 1) && !has_decimals(row);
+    const bool is_whole_count = counts && values.size() + (row[0].empty() ? 1 : 0) == width_;
+    const bool from_zero = is_whole_count && values.front() == 0 && records_.size() > first + 1;
+    if (from_zero && std::all_of(records_.begin() + static_cast<std::ptrdiff_t>(first) + 1,
+                                 records_.end(), has_decimals))
+      return true;
+    if (values.size() < 3) return false;
+    const bool is_long = records_.size() >= first + 10;
+    if (counts && ((is_long && has_lone_word) || ((is_long || from_zero) && row[0].empty())))
+      return true;
+    if (from_zero || (is_long && (has_lone_word || is_whole_count))) ask(row);
+    return false;
+  }
+
+ private:
+  struct Below {
+    std::size_t numbers = 0, words = 0, distinct_words = 0;
+    bool recurs = false;
+  };
+
+  [[noreturn]] static void ask(const Record& row) {
+    refuse("line ", row.line,
+           " may be a header, or a row of data; pass --header yes or --header no");
+  }
+
+  static bool has_decimals(const Record& row) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      if (row[column].find_first_of(".,") != std::string_view::npos && is_number(row[column]))
+        return true;
+    }
+    return false;
+  }
+
+  bool is_known_name(std::string_view cell) const {
+    return is_label_name(cell) || known_names_.count(loose_name(cell)) > 0;
+  }
+
+  bool has_every_feature_name(const Record& row) const {
+    if (!options_.expected || options_.expected->feature_names.empty()) return false;
+    std::set<std::string_view> cells;
+    for (std::size_t column = 0; column < row.size(); ++column) cells.insert(row[column]);
+    const std::vector<std::string>& names = options_.expected->feature_names;
+    return std::all_of(names.begin(), names.end(),
+                       [&](const std::string& name) { return cells.count(name) > 0; });
+  }
+
+  /// Copies of the row are passed over, since files that were joined repeat their header.
+  Below look_below(std::size_t i, std::size_t column) const {
+    Below below;
+    std::unordered_set<std::string_view> words;
+    for (std::size_t k = i + 1; k < records_.size(); ++k) {
+      const std::string_view cell = records_[k][column];
+      const bool same = cell == records_[i][column];
+      if (is_missing(cell) || (same && records_[k].repeats(records_[i]))) continue;
+      below.recurs = below.recurs || same;
+      if (is_number(cell)) {
+        ++below.numbers;
+      } else {
+        ++below.words;
+        words.insert(cell);
+      }
+    }
+    below.distinct_words = words.size();
+    return below;
+  }
+
+  Likeness likeness_of(std::size_t i) const {
+    Likeness likeness;
+    for (std::size_t column = 0; column < width_; ++column) {
+      const std::string_view cell = records_[i][column];
+      if (is_missing(cell)) continue;
+      if (is_number(cell)) {
+        ++likeness.numbers;
+        continue;
+      }
+      const Below below = look_below(i, column);
+      const bool is_name = is_known_name(cell);
+      if (below.recurs || (!is_name && known_levels_.count(cell) > 0)) {
+        ++likeness.levels;
+        continue;
+      }
+      likeness.names += is_name ? 1 : 0;
+      // The rest of the heading is below too, and may outnumber the data of a short file.
+      if (below.numbers > 0 && below.numbers + 2 >= below.words) {
+        ++likeness.over_numbers;
+      } else if (below.words >= 4 && 2 * below.distinct_words <= below.words) {
+        ++likeness.over_levels;
+      }
+    }
+    return likeness;
+  }
+
+  const std::vector<Record>& records_;
+  std::size_t cells_;  // In a usual row, with any empty ones at its end.
+  std::size_t width_;
+  const ReadOptions& options_;
+  std::unordered_set<std::string> known_names_;
+  std::unordered_set<std::string_view> known_levels_;
+};
+
+void take_names(const Record& header, std::size_t cells, Table& table) {
+  std::vector<std::string>& names = table.names;
+  for (std::size_t column = 0; column < header.size(); ++column) names.emplace_back(header[column]);
+  // NumPy writes its header as a comment, and R leaves the row names' column out of it.
+  if (names[0] == "#" && header.extent() > cells) names.erase(names.begin());
+  if (starts_with(names[0], "# ")) names[0].erase(0, 2);
+  if (names.size() + 1 == table.least_cells) names.insert(names.begin(), "");
+  while (!names.empty() && names.back().empty()) names.pop_back();
+  if (names.size() > cells) {
+    refuse("the header on line ", header.line, " has ", names.size(), " cells but the rows have ",
+           cells);
+  }
+  table.least_cells = std::max(table.least_cells, names.size());
+  table.width = std::max(table.width, names.size());
+  names.resize(table.width);
 }
 
-/// Whether a first row that holds numbers is a header, such as 0,1,2,label or 400,410,420,class.
-bool is_numbered_header(const Records& records, std::size_t first, std::size_t width,
-                        const std::vector<std::size_t>& numeric, const ReadOptions& options) {
-  const Record& row = records[first];
-  const auto recurs = [&](std::size_t column) {
-    return std::any_of(records.begin() + static_cast<std::ptrdiff_t>(first) + 1, records.end(),
-                       [&](const Record& other) { return other[column] == row[column]; });
-  };
-  if (options.expected && !options.expected->feature_names.empty()) {
-    const std::set<std::string> cells(row.cells.begin(), row.cells.end());
-    const auto& names = options.expected->feature_names;
-    return std::all_of(names.begin(), names.end(),
-                       [&](const auto& name) { return cells.count(name) > 0; });
+/// Orange's .tab files have a row of types under the header, and then a row of roles, which may be
+/// blank. Returns how many records those are.
+std::size_t take_orange_rows(const std::vector<Record>& records, Table& table) {
+  using Words = std::unordered_map<std::string_view, Declared>;
+  const Words types = {{"c", Declared::number},   {"continuous", Declared::number},
+                       {"d", Declared::category}, {"discrete", Declared::category},
+                       {"s", Declared::ignored},  {"string", Declared::ignored},
+                       {"t", Declared::nothing},  {"time", Declared::nothing}};
+  const Words roles = {{"class", Declared::label},    {"c", Declared::label},
+                       {"meta", Declared::ignored},   {"m", Declared::ignored},
+                       {"ignore", Declared::ignored}, {"i", Declared::ignored}};
+  if (table.dialect.separator != '\t' || records.size() < 3) return 0;
+  const Record& type_row = records[1];
+  const Record& role_row = records[2];
+  std::vector<Declared> declared(table.width, Declared::nothing);
+  bool has_roles = role_row.line == type_row.line + 1;
+  bool all_typed = true;
+  for (std::size_t column = 0; column < table.width; ++column) {
+    const bool typed = types.count(type_row[column]) > 0;
+    const bool lists_levels = type_row[column].find(' ') != std::string_view::npos;
+    if (!typed && !lists_levels && !type_row[column].empty()) return 0;
+    all_typed = all_typed && typed;
+    if (typed || lists_levels)
+      declared[column] = typed ? types.at(type_row[column]) : Declared::category;
+    has_roles = has_roles && (role_row[column].empty() || roles.count(role_row[column]) > 0);
   }
-
-  std::vector<double> values;
-  bool has_lone_word = false;
-  for (std::size_t column = 0; column < width; ++column) {
-    if (const auto value = parse_number(row[column])) values.push_back(*value);
-    if (!is_word(row[column]) || (column != 0 && column + 1 != width) || recurs(column)) continue;
-    if (is_label_name(row[column]) || row[column] == options.label_column) return true;
-    has_lone_word = has_lone_word || column + 1 == width ||
-                    std::binary_search(numeric.begin(), numeric.end(), column);
+  if (!has_roles && !(all_typed && role_row.line == type_row.line + 2)) return 0;
+  for (std::size_t column = 0; has_roles && column < table.width; ++column) {
+    if (!role_row[column].empty()) declared[column] = roles.at(role_row[column]);
   }
-  const bool rising =
-      values.size() >= 3 &&
-      std::adjacent_find(values.begin(), values.end(), std::greater_equal<>()) == values.end();
-  if (!rising || records.size() < first + 10) return false;
-  const bool counts = values.back() - values.front() + 1 == static_cast<double>(values.size()) &&
-                      (values.front() == 0 || values.front() == 1);
-  if (counts && (has_lone_word || row[0].empty())) return true;
-  if (has_lone_word || (counts && values.size() == width)) {
-    refuse("line ", row.line,
-           " may be a header of numbers, or a row of data; pass --header yes or --header no");
-  }
-  return false;
+  table.declared = declared;
+  return has_roles ? 2 : 1;
 }
 
 }  // namespace
 
-bool is_label_name(std::string_view name) {
-  const std::string word = lower_case(name);
-  return word == "label" || word == "labels" || word == "class" || word == "target";
-}
-
-std::string Table::shown(std::size_t column) const {
-  return names.empty() || names[column].empty() ? key(column) : cite(names[column]);
-}
-
-std::string Table::key(std::size_t column) const {
-  const bool plain =
-      !names.empty() && !names[column].empty() &&
-      lower_case(names[column]).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.") ==
-          std::string::npos;
-  return plain ? names[column] : concat(column + 1);
-}
-
-std::size_t Table::distinct_values(std::size_t column) const {
-  std::set<std::string_view> values;
-  for (const Record& row : rows) values.insert(row[column]);
-  return values.size();
-}
-
-Table find_heading(Sample sample, const ReadOptions& options) {
-  Records& records = sample.records;
+Table find_heading(Opening opening, const ReadOptions& options) {
+  const std::vector<Record>& records = opening.records;
+  if (records.empty()) refuse("it has no rows of data");
   Table table;
+  table.dialect = opening.dialect;
   for (const Record& row : records) {
-    if (row.cells.size() != sample.width) continue;
-    for (std::size_t c = table.width; c < sample.width; ++c)
-      table.width = row[c].empty() ? table.width : c + 1;
+    if (row.size() == opening.width) table.least_cells = std::max(table.least_cells, row.extent());
   }
-  const std::vector<std::size_t> numeric = number_columns(records, table.width);
-  if (numeric.empty()) {
-    refuse(records.size() < 2
-               ? "it has no rows of data"
-               : "it has no column of numbers; if its separator is unusual, pass --separator");
-  }
+  // For a model, an empty column at the right may be a feature with nothing but gaps.
+  table.width = options.expected ? opening.width : table.least_cells;
 
+  const HeadingFinder finder(opening, table.least_cells, options);
   std::optional<std::size_t> header;
-  if (options.header != false) header = find_worded_header(records, table.width, numeric);
+  const std::size_t orange_rows = options.header != false ? take_orange_rows(records, table) : 0;
+  if (options.header != false) header = orange_rows > 0 ? 0 : finder.worded_header();
   std::size_t first = header.value_or(0);
   if (!header) {
-    const auto is_title = [&](const Record& row) {
-      return row[0].substr(0, 1) == "#"
-                 ? row.cells.size() != sample.width
-                 : row.filled() < table.width &&
-                       std::none_of(row.cells.begin(), row.cells.end(), is_number) &&
-                       std::count_if(row.cells.begin(), row.cells.end(), is_word) > 0 &&
-                       (row.cells.size() != sample.width || row[table.width - 1].empty());
-    };
-    while (first + 1 < records.size() && is_title(records[first])) ++first;
-    if (options.header ? *options.header
-                       : is_numbered_header(records, first, table.width, numeric, options))
-      header = first;
+    while (first + 1 < records.size() && first < most_title_rows && finder.is_title(first)) ++first;
+    if (options.header ? *options.header : finder.is_other_header(first)) header = first;
   }
   table.title_lines = first;
+  if (first > 0) table.first_line = records[first].line;
   if (header) {
-    table.names = records[first++].cells;
-    // NumPy writes its header as a comment, and R leaves the row names' column out of it.
-    if (table.names[0] == "#" && table.names.size() > table.width)
-      table.names.erase(table.names.begin());
-    if (table.names[0].rfind("# ", 0) == 0) table.names[0].erase(0, 2);
-    const bool lacks_one = table.names.size() + 1 == table.width;
-    if (lacks_one) table.names.insert(table.names.begin(), "");
-    if (!records[*header][table.width].empty() && table.names.size() > table.width) {
-      refuse("the header on line ", records[*header].line, " has ", table.names.size(),
-             " cells but the rows have ", table.width);
-    }
-    table.names.resize(table.width);
+    take_names(records[first++], opening.width, table);
+    first += orange_rows;
+    while (orange_rows == 0 && first < std::min(records.size(), *header + 3) &&
+           finder.is_row_of_units(first))
+      ++first;
+    table.heading.assign(records.begin() + static_cast<std::ptrdiff_t>(*header),
+                         records.begin() + static_cast<std::ptrdiff_t>(first));
+    table.first_line = table.heading.back().line + 1;
+    if (orange_rows > 0) table.first_line = records[0].line + 3;
   }
-  table.rows.assign(records.begin() + static_cast<std::ptrdiff_t>(first), records.end());
-  if (table.rows.empty()) refuse("it has no rows of data");
-  table.is_text.assign(table.width, true);
-  for (const std::size_t column : numeric) table.is_text[column] = false;
+  for (; first < records.size(); ++first) {
+    if (!table.is_aside(records[first])) table.rows.push_back(std::move(opening.records[first]));
+  }
+  table.profile_columns();
   return table;
 }
 

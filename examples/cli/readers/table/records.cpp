@@ -14,18 +14,57 @@ constexpr std::size_t most_cells = 2 * most_features;
 
 }  // namespace
 
-std::size_t Record::filled() const {
-  return cells.size() - static_cast<std::size_t>(std::count(cells.begin(), cells.end(), ""));
+void Record::clear() {
+  omitted = nullptr;
+  text_.clear();
+  ends_.clear();
+  columns_.clear();
 }
 
-RecordParser::RecordParser(char separator) : separator_(separator) {
+void Record::push(std::string_view cell) {
+  text_ += cell;
+  ends_.push_back(text_.size());
+}
+
+void Record::push(std::size_t column, std::string_view cell) {
+  columns_.push_back(column);
+  push(cell);
+}
+
+std::string_view Record::sparse_cell(std::size_t column) const {
+  const auto found = std::lower_bound(columns_.begin(), columns_.end(), column);
+  if (found != columns_.end() && *found == column) return listed_cell(found - columns_.begin());
+  return column < omitted->size() ? std::string_view((*omitted)[column]) : std::string_view();
+}
+
+std::size_t Record::filled() const {
+  std::size_t count = 0;
+  for (std::size_t column = 0; column < size(); ++column) count += (*this)[column].empty() ? 0 : 1;
+  return count;
+}
+
+std::size_t Record::extent() const {
+  std::size_t count = size();
+  while (count > 0 && (*this)[count - 1].empty()) --count;
+  return count;
+}
+
+bool Record::repeats(const Record& other) const {
+  const auto shared = static_cast<std::ptrdiff_t>(std::min(listed(), other.listed()));
+  return text_ == other.text_ &&
+         std::equal(ends_.begin(), ends_.begin() + shared, other.ends_.begin());
+}
+
+RecordParser::RecordParser(const Dialect& dialect)
+    : merges_separators_(dialect.merges_separators || dialect.separator == ' ') {
   csv_init(&parser_, CSV_REPALL_NL);  // Even an empty line ends a row.
-  csv_set_delim(&parser_, static_cast<unsigned char>(separator));
+  csv_set_delim(&parser_, static_cast<unsigned char>(dialect.separator.value_or(',')));
+  csv_set_quote(&parser_, static_cast<unsigned char>(dialect.quote));
   csv_set_blk_size(&parser_, 1U << 16U);  // Its buffer grows by this step.
   // Otherwise libcsv would skip a separator after a closing quote, as a blank.
-  if (separator == '\t')
+  if (dialect.separator == '\t')
     csv_set_space_func(&parser_, [](unsigned char c) -> int { return c == ' '; });
-  if (separator == ' ')
+  if (dialect.separator == ' ')
     csv_set_space_func(&parser_, [](unsigned char c) -> int { return c == '\t'; });
 }
 
@@ -36,8 +75,8 @@ RecordParser::~RecordParser() {
 void RecordParser::take_cell(void* text, std::size_t size, void* self) {
   auto& parser = *static_cast<RecordParser*>(self);
   const std::string_view cell = size == 0 ? "" : trimmed({static_cast<const char*>(text), size});
-  if (cell.empty() && parser.separator_ == ' ') return;
-  if (parser.record_.cells.size() <= most_cells) parser.record_.cells.emplace_back(cell);
+  if (cell.empty() && parser.merges_separators_) return;
+  if (parser.record_.listed() <= most_cells) parser.record_.push(cell);
 }
 
 void RecordParser::take_row(int /*terminator*/, void* self) {
@@ -47,25 +86,34 @@ void RecordParser::take_row(int /*terminator*/, void* self) {
 const Record* RecordParser::feed(std::string_view line, std::size_t number) {
   if (!open_) {
     record_.line = number;
-    record_.cells.clear();
+    record_.clear();
     length_ = 0;
     open_ = true;
   }
   length_ += line.size() + 1;
-  if (length_ > longest_line) finish();
+  if (length_ > longest_line) refuse_open_quote();
   for (const std::string_view part : {line, std::string_view("\n")}) {
     if (csv_parse(&parser_, part.data(), part.size(), take_cell, take_row, this) != part.size())
       throw std::bad_alloc();
   }
-  if (record_.cells.size() > most_cells)
+  if (record_.size() > most_cells)
     refuse("line ", number, " passes the limit of ", most_features, " features");
-  const bool blank = std::all_of(record_.cells.begin(), record_.cells.end(),
-                                 [](const auto& cell) { return cell.empty(); });
-  return open_ || blank ? nullptr : &record_;
+  return open_ || record_.size() == 0 ? nullptr : &record_;
 }
 
-void RecordParser::finish() const {
-  if (open_) refuse("a quote that opens on line ", record_.line, " is never closed");
+const Record* RecordParser::next(TextFile& file) {
+  for (std::string_view line; file.next_line(line);) {
+    const Record* const record = feed(line, file.line_number());
+    if (record == nullptr) continue;
+    if (!record->is_blank()) file.found_data();
+    return record;
+  }
+  if (open_) refuse_open_quote();
+  return nullptr;
+}
+
+void RecordParser::refuse_open_quote() const {
+  refuse("a quote that opens on line ", record_.line, " is never closed");
 }
 
 }  // namespace discern::cli

@@ -1,169 +1,125 @@
+#include "readers/table/table.hpp"
+
 #include <algorithm>
-#include <cmath>
-#include <set>
+#include <numeric>
 
 #include "readers/cells.hpp"
-#include "readers/formats.hpp"
-#include "readers/table/column_plan.hpp"
 
 namespace discern::cli {
-namespace {
 
-std::vector<std::string_view> feature_cells(const Table& table, const ColumnPlan& plan) {
-  std::vector<std::string_view> cells;
-  for (const Record& row : table.rows) {
-    for (const std::size_t column : plan.features) cells.push_back(row[column]);
-  }
-  return cells;
+void Table::profile_columns() {
+  if (rows.empty()) refuse("it has no rows of data");
+  declared.resize(width, Declared::nothing);
+  profiles.reserve(width);
+  for (std::size_t column = 0; column < width; ++column) profiles.emplace_back(rows, column);
 }
 
-void summarise(const Table& table, const ColumnPlan& plan, const ReadOptions& options,
-               RowSink& sink) {
-  FilePlan& columns = sink.summary.plan;
-  columns.roles.assign(table.width, 'd');
-  for (const std::size_t column : plan.features) {
-    columns.roles[column] = 'f';
-    if (!table.names.empty()) columns.feature_names.push_back(table.names[column]);
-  }
-  const std::set<std::string> distinct(columns.feature_names.begin(), columns.feature_names.end());
-  if (distinct.size() < plan.features.size() || distinct.count("") > 0)
-    columns.feature_names.clear();
-  if (plan.label) {
-    columns.roles[*plan.label] = 'l';
-    if (!table.names.empty()) columns.label_name = table.names[*plan.label];
-    if (options.labels_inside())
-      sink.remarks.push_back("labels from column " + table.shown(*plan.label));
-  }
-
-  std::vector<std::string> dropped;
-  for (std::size_t column = 0; column < table.width; ++column) {
-    if (columns.roles[column] == 'd') dropped.push_back(table.shown(column));
-  }
-  if (dropped.size() > 8) dropped = {concat(dropped.size(), " columns")};
-  if (!dropped.empty()) sink.remarks.push_back("left out " + joined(dropped, ", "));
-  if (table.title_lines > 0)
-    sink.remarks.push_back(concat("skipped ", table.title_lines, " title lines"));
-}
-
-class RowReader {
- public:
-  RowReader(const Table& table, char separator, const ReadOptions& options, RowSink& sink)
-      : table_(table),
-        plan_(plan_columns(table, options)),
-        numbers_(feature_cells(table, plan_), separator, options.decimal_mark),
-        options_(options),
-        sink_(sink),
-        values_(plan_.features.size()) {
-    summarise(table, plan_, options, sink);
-  }
-
-  void read(const Record& row) {
-    const std::string fault = convert(row);
-    if (fault.empty()) {
-      sink_.add(values_, label_);
-    } else if (options_.drops_rows()) {
-      sink_.drop_row();
-    } else if (!repeats_header(row)) {
-      refuse("line ", row.line, fault, "; pass --drop-incomplete to leave out such rows");
+bool Table::is_aside(const Record& row) const {
+  if (starts_with(row[0], "#") && (row.size() < least_cells || row.extent() > width)) return true;
+  // A header such as 0,1,2 could be a row of data too.
+  return std::any_of(heading.begin(), heading.end(), [&](const Record& above) {
+    if (!row.repeats(above)) return false;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      if (!parse_count(row[column])) return true;
     }
-  }
-
- private:
-  /// Files that were joined end to end repeat their header.
-  bool repeats_header(const Record& row) const {
-    return !table_.names.empty() && row.cells.size() >= table_.width &&
-           std::equal(table_.names.begin(), table_.names.end(), row.cells.begin());
-  }
-
-  /// Fills in the values and the label, or says what is wrong.
-  std::string convert(const Record& row) {
-    const auto end =
-        row.cells.begin() + static_cast<std::ptrdiff_t>(std::min(table_.width, row.cells.size()));
-    if (row.cells.size() < table_.width ||
-        !std::all_of(end, row.cells.end(), [](const auto& cell) { return cell.empty(); })) {
-      return concat(" has ", row.cells.size(), " columns where the table has ", table_.width);
-    }
-    const double largest = sink_.largest();
-    for (std::size_t i = 0; i < values_.size(); ++i) {
-      const std::string_view cell = row[plan_.features[i]];
-      const std::optional<double> value = numbers_(cell);
-      if (!value || std::abs(*value) > largest) {
-        if (!value && is_number(cell)) {
-          refuse("line ", row.line, place(plan_.features[i], cell),
-                 ", whose marks differ from the other numbers'; "
-                 "if it sets thousands apart, pass --decimal ",
-                 numbers_.mark() == '.' ? "point" : "comma");
-        }
-        return place(plan_.features[i], cell) + (cell.empty() ? ""
-                                                 : value      ? ", which is too large"
-                                                              : ", which is not a number");
-      }
-      values_[i] = *value;
-    }
-    if (!options_.labels_inside()) return "";
-    const std::string_view cell = row[*plan_.label];
-    const bool numeric = !table_.is_text[*plan_.label];
-    if (cell.empty() || (numeric && is_missing(cell)))
-      return place(*plan_.label, cell) + ", so the row has no label";
-    label_ = numeric
-                 ? plain_number_label(cell, cell.find(',') == std::string_view::npos ? '.' : ',')
-                 : cell;
-    return "";
-  }
-
-  std::string place(std::size_t column, std::string_view cell) const {
-    return concat(", column ", table_.shown(column),
-                  cell.empty() ? " is empty" : " holds " + cite(cell));
-  }
-
-  const Table& table_;
-  ColumnPlan plan_;
-  NumberReader numbers_;
-  const ReadOptions& options_;
-  RowSink& sink_;
-  std::vector<double> values_;
-  std::string label_;
-};
-
-template <class Visit>
-void for_each_record(TextFile& file, char separator, const Visit& visit) {
-  RecordParser parser(separator);
-  file.for_each_line([&](std::string_view line, std::size_t number) {
-    const Record* record = parser.feed(line, number);
-    if (record != nullptr) visit(*record);
-    return record != nullptr;
-  });
-  parser.finish();
-}
-
-}  // namespace
-
-void read_table(TextFile& file, const ReadOptions& options, RowSink& sink) {
-  Sample sample = split_opening(file.opening(), options.separator);
-  const char separator = sample.separator;
-  const Table table = find_heading(std::move(sample), options);
-  RowReader reader(table, separator, options, sink);
-  for_each_record(file, separator, [&](const Record& row) {
-    const bool is_comment = row[0].substr(0, 1) == "#" && row.cells.size() != table.width;
-    if (row.line >= table.rows.front().line && !is_comment) reader.read(row);
+    return false;
   });
 }
 
-LabelList read_label_table(TextFile& file) {
-  const Sample sample = split_opening(file.opening(), std::nullopt);
-  // A label such as "size 2" is one cell.
-  const std::size_t width = sample.separator == ' ' ? 1 : sample.width;
-  if (width > 2)
-    refuse("it has ", width, " columns; a file of labels has one, or an id and a label");
-  LabelList labels;
-  for_each_record(file, sample.separator == ' ' ? ',' : sample.separator, [&](const Record& row) {
-    if (row.cells.size() != width || row.cells.back().empty())
-      refuse("line ", row.line, " does not hold one label");
-    labels.add(plain_number_label(row.cells.back()));
-  });
-  labels.may_have_header = !labels.texts.empty() && !is_number(labels.texts[0]) &&
-                           std::count(labels.places.begin(), labels.places.end(), 0) == 1;
-  return labels;
+Places Table::all_columns() const {
+  Places columns(width);
+  std::iota(columns.begin(), columns.end(), 0);
+  return columns;
+}
+
+std::string_view Table::name(std::size_t column) const {
+  return names.empty() ? std::string_view() : names[column];
+}
+
+std::string Table::shown(std::size_t column) const {
+  return name(column).empty() ? key(column) : cite(names[column]);
+}
+
+std::string Table::listed(const Places& columns, std::size_t most) const {
+  std::vector<std::string> items(columns.size());
+  for (std::size_t i = 0; i < std::min(columns.size(), most); ++i) items[i] = shown(columns[i]);
+  const bool by_number = !columns.empty() && name(columns[0]).empty();
+  return (!by_number ? "" : columns.size() == 1 ? "column " : "columns ") + short_list(items, most);
+}
+
+std::string Table::key(std::size_t column) const {
+  const std::string lower = lower_case(name(column));
+  const bool plain =
+      !lower.empty() && lower[0] != '-' &&
+      lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.-") == std::string::npos &&
+      std::count(names.begin(), names.end(), names[column]) == 1;
+  return plain ? names[column] : concat(column + 1);
+}
+
+std::vector<std::string> Table::unique_names() const {
+  std::vector<std::string> unique;
+  std::unordered_map<std::string, std::size_t> uses;
+  for (const std::string& given : names) {
+    const std::string stem = given.empty() ? "unnamed" : given;
+    std::string candidate = stem;
+    if (uses[stem]++ > 0) {
+      while (uses[candidate = concat(stem, " (", uses[stem], ")")]++ > 0) ++uses[stem];
+    }
+    unique.push_back(candidate);
+  }
+  return unique;
+}
+
+bool Table::is_row_id(std::size_t column) const {
+  if (names.empty()) return false;
+  const Profile& profile = profiles[column];
+  const bool all_differ = profile.distinct() == rows.size();
+  if (names[column].empty()) return column == 0 && all_differ;
+  return is_id_name(names[column]) && !profile.has_fractions &&
+         (all_differ || profile.is_nearly_all_different());
+}
+
+bool is_label_name(std::string_view name) {
+  const std::string word = lower_case(name);
+  return word == "label" || word == "labels" || word == "class" || word == "target" ||
+         word == "@@class@@";
+}
+
+bool is_id_name(std::string_view name) {
+  const std::string word = loose_name(name);
+  if (word == "id" || word == "rowid" || word == "index" || word == "unnamed:0" || word == "#" ||
+      word == "rownames")
+    return true;
+  if (name.size() < 3 || lower_case(name.substr(name.size() - 2)) != "id") return false;
+  // The last word must be "id", which it is not in "acid" or "ACID".
+  const char before = name[name.size() - 3];
+  return std::string_view(" _-.").find(before) != std::string_view::npos ||
+         (before >= 'a' && before <= 'z' && name[name.size() - 2] == 'I');
+}
+
+std::string loose_name(std::string_view name) {
+  std::string key;
+  for (const char c : lower_case(name)) {
+    if (c != ' ' && c != '_' && c != '-' && c != '\n') key += c;
+  }
+  return key;
+}
+
+NameIndex::NameIndex(const std::vector<std::string>& names) {
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    exact_[names[column]].push_back(column);
+    loose_[loose_name(names[column])].push_back(column);
+  }
+}
+
+std::optional<std::size_t> NameIndex::find(const std::string& name) const {
+  const auto exact = exact_.find(name);
+  const auto near = loose_.find(loose_name(name));
+  if (name.empty() || near == loose_.end()) return std::nullopt;
+  const Places& found = exact != exact_.end() ? exact->second : near->second;
+  if (found.size() > 1)
+    refuse("columns ", found[0] + 1, " and ", found[1] + 1, " are both named ", cite(name));
+  return found[0];
 }
 
 }  // namespace discern::cli

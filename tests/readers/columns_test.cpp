@@ -1,0 +1,183 @@
+// The plan of a training table: what each column is for, and what it holds.
+
+#include <random>
+
+#include "readers/files.hpp"
+
+namespace {
+
+/// A table of 24 rows whose first column is `cell(i)`, before a measurement and the label.
+template <class Cell>
+std::string table_with(const std::string& name, const Cell& cell) {
+  return name + ",len,kind\n" +
+         lines(24, [&](int i) { return concat(cell(i), ",", length(i), ",", tree(i)); });
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Files, "Categories and gaps are read with no flag", "[readers]") {
+  const Dataset<double> data = load("site,p,kind\nnorth,1.5,x\nnone,,y\n?,NA,x\nnorth,-,y\n");
+  CHECK(marked(data.samples.values) == Numbers{0, 1.5, 1, gap, gap, gap, 0, gap});
+  CHECK(data.summary.plan.levels.at(0) == Texts{"north", "none"});
+  CHECK(data.summary.plan.categories() == std::vector<std::size_t>{0});
+  CHECK(data.summary.rows_with_gaps == 3);
+  CHECK_THAT(data.summary.description, says("categories in \"site\"") && says("3 rows have gaps"));
+}
+
+TEST_CASE_METHOD(Files, "A table of nothing but words has a header only if one stands out",
+                 "[readers]") {
+  const std::string rows = lines(24, [](int i) {
+    return concat(i % 2 == 0 ? "very low" : "high", ",", Texts{"5more", "2", "3"}[i % 3], ",",
+                  tree(i));
+  });
+  for (const std::string heading : {"", "price,doors,kind\n", "Cars, 1997\n\nprice,doors,kind\n"}) {
+    CAPTURE(heading);
+    const Dataset<double> data = load(heading + rows);
+    CHECK(data.samples.rows == 24);
+    CHECK(data.summary.plan.levels.at(1) == Texts{"5more", "2", "3"});
+    CHECK(data.summary.plan.feature_name(1) == (heading.empty() ? "column 2" : "doors"));
+  }
+  CHECK_THROWS_WITH(parse("p,q\nr,s\nt,u\n"), says("--header"));
+}
+
+TEST_CASE_METHOD(Files, "Names, codes and row numbers are left out, and named", "[readers]") {
+  const Texts tables = {
+      table_with("first", [](int i) { return concat("Person ", i % 22); }),
+      table_with("first",
+                 [](int i) { return i % 3 == 0 ? concat("K ", i) : concat(7000 + i * 5); }),
+      table_with("first", [](int i) { return i + 1; }),
+      table_with("first", [](int i) { return i * 5 % 24 + 100; }),
+      table_with("first", [](int) { return ""; }),
+      table_with("firstId", [](int i) { return i * i * 37 % 1009; })};
+  for (const std::string& text : tables) {
+    CAPTURE(text);
+    const FileSummary summary = load(text).summary;
+    CHECK(summary.plan.roles == "dfl");
+    CHECK_THAT(summary.description, says("left out \"first"));
+  }
+  CHECK(load(tables[2].substr(tables[2].find('\n'))).summary.plan.roles == "dfl");
+  CHECK(load(table_with("acid", [](int i) { return i * i * 37 % 1009; })).summary.plan.roles ==
+        "ffl");
+  CHECK_THAT(warnings_of(load(table_with("no", [](int i) { return i * i; })).summary),
+             says("order of the rows") && says("--drop-columns no"));
+  CHECK_THAT(warnings_of(load(table_with("subject_id", [](int i) { return i % 4; })).summary),
+             says("--groups"));
+
+  ReadOptions flags;
+  flags.numbers = {"first"};
+  CHECK(load(tables[2], flags).summary.plan.roles == "ffl");
+  flags = {};
+  flags.drop_unusable = true;
+  CHECK(parse(tables[1], flags).rows == 24);
+}
+
+TEST_CASE_METHOD(Files, "Stray words among numbers are an error, until a flag says what they are",
+                 "[readers]") {
+  const std::string text = GENERATE(
+      table_with("age", [](int i) { return i == 5 ? "old" : concat(i % 3); }),
+      table_with("age",
+                 [](int i) { return i % 4 == 1 && i > 1 ? "old" : concat(20 + i * 7 % 31); }));
+  CHECK_THROWS_WITH(parse(text), says("line 7, column \"age\" holds \"old\"") &&
+                                     says("--numbers age") && says("--categories age"));
+  ReadOptions flags;
+  flags.numbers = {"age"};
+  CHECK(marked(parse(text, flags).values)[10] == gap);
+  CHECK(marked(parse("age,len\nyoung,1\n", for_model_of(text, false, flags)).values) ==
+        Numbers{gap, 1});
+  flags = {};
+  flags.categories = {"1"};
+  CHECK(load(text, flags).summary.plan.categories() == std::vector<std::size_t>{0});
+  flags.categories = {"height"};
+  CHECK_THROWS_WITH(parse(text, flags), says("--categories names \"height\""));
+  CHECK_THROWS_WITH(parse(table_with("cost", [](int i) { return concat("$", i % 12); })),
+                    says("currency"));
+}
+
+TEST_CASE_METHOD(Files, "A column's type may show only after the first rows", "[readers]") {
+  const auto late = [](const char* early, const char* cell) {
+    return "a,b,kind\n" + lines(1500, [&](int i) {
+             return concat(i % 5, ",", i < 1400 ? early : cell, ",", tree(i));
+           });
+  };
+  CHECK(load(late("", "red")).summary.plan.levels.at(1) == Texts{"red"});
+  CHECK(parse(late("", "2.5")).values.back() == 2.5);
+  CHECK_THROWS_WITH(parse(late("1", "red")), says("line 1402") && says("--categories b"));
+}
+
+TEST_CASE_METHOD(Files, "Advice neither drops a class nor picks measurements", "[readers]") {
+  const std::string text =
+      table_with("w", [](int i) { return i < 8 ? "heavy" : concat(length(i)); });
+  CHECK_THROWS_WITH(parse(text), says("\"heavy\"") && !says("--drop-incomplete"));
+  ReadOptions flags;
+  flags.drop_incomplete = true;
+  CHECK_THAT(warnings_of(load(text, flags).summary),
+             says("every row was left out of the classes \"ash\""));
+  CHECK_THROWS_WITH(parse("p,q,r\n1.5,7,0.5\n2.5,9,1.5\n3.5,8,0.25\n"),
+                    says("with --label-column,"));
+}
+
+TEST_CASE_METHOD(Files, "Groups and kept cells go with their rows", "[readers]") {
+  const std::string text = "who,p,kind\nann,1,x\nbob,,y\ncy,3,y\nann,4,x\n";
+  ReadOptions flags;
+  flags.groups = "who";
+  flags.keep_columns = {"kind", "1"};
+  flags.drop_incomplete = true;
+  const Dataset<double> data = load(text, flags);
+  CHECK(data.samples.values == Numbers{1, 3, 4});
+  CHECK(data.samples.groups == std::vector<int>{0, 1, 0});
+  CHECK(data.summary.kept_names == Texts{"kind", "who"});
+  CHECK(data.samples.kept == Texts{"x", "ann", "y", "bob", "y", "cy", "x", "ann"});
+  flags.groups = write("groups", "7\n8\n8\n9\n").string();
+  CHECK(parse(text, flags).groups == std::vector<int>{0, 1, 2});
+  flags.groups = "whom";
+  CHECK_THROWS_WITH(parse(text, flags), says("--groups names \"whom\""));
+}
+
+TEST_CASE_METHOD(Files, "A flag with no effect on the format is not passed over in silence",
+                 "[readers]") {
+  ReadOptions flags;
+  flags.drop_columns = {"2"};
+  CHECK_THAT(warnings_of(load("1 1:2 2:3\n", flags).summary), says("--drop-columns has no effect"));
+  flags.categories = {"2"};
+  CHECK_THROWS_WITH(parse("1 1:2 2:3\n", flags), says("--categories needs a table"));
+}
+
+TEST_CASE_METHOD(Files, "Random tables give back their cells in any dialect", "[readers]") {
+  std::mt19937 random(7);
+  const Texts words = {"red", "light blue", "a,b;c", "5more"};
+  for (int trial = 0; trial < 200; ++trial) {
+    const char separator = ",;\t|"[random() % 4];
+    const bool has_header = random() % 2 == 0;
+    std::vector<bool> is_category(1 + random() % 5);
+    std::string text;
+    for (std::size_t j = 0; j < is_category.size(); ++j) {
+      is_category[j] = random() % 2 == 0;
+      if (has_header) text += concat("f", j, separator);
+    }
+    if (has_header) text += "kind\n";
+    Texts cells;
+    for (int i = 0; i < 48; ++i) {
+      for (const bool category : is_category) {
+        std::string cell = category ? words[random() % words.size()] : concat(random() % 50, ".5");
+        if (random() % 8 == 0) cell.clear();
+        cells.push_back(cell);
+        if (!category && separator == ';') std::replace(cell.begin(), cell.end(), '.', ',');
+        text += (cell == words[2] ? '"' + cell + '"' : cell) + separator;
+      }
+      text += tree(i) + "\n";
+    }
+    CAPTURE(text);
+    const Dataset<double> data = load(text);
+    const auto& levels = data.summary.plan.levels;
+    Texts found;
+    for (const double value : data.samples.values) {
+      const auto category = levels.find(found.size() % data.samples.width);
+      found.push_back(std::isnan(value) ? ""
+                      : category == levels.end()
+                          ? concat(value)
+                          : category->second.at(static_cast<std::size_t>(value)));
+    }
+    REQUIRE(found == cells);
+    REQUIRE(marked(parse(text, for_model_of(text, false)).values) == marked(data.samples.values));
+  }
+}
