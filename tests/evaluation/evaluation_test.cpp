@@ -1,3 +1,5 @@
+#include <Eigen/SparseCore>
+
 #include "support/data.hpp"
 
 TEST_CASE("Splits are stratified, disjoint and fixed by their seed", "[evaluation]") {
@@ -129,4 +131,29 @@ TEST_CASE("Nested validation tunes on each split's training rows alone", "[evalu
   const auto leaky = cross_validate(Ridge<>(), data.X, data.y, info, stratified_folds(data.y, 3));
   REQUIRE(!leaky.reports[0].warnings.empty());
   CHECK_THAT(leaky.reports[0].warnings.back(), says("both sides"));
+}
+
+TEST_CASE("Sparse X is validated as its dense form is", "[evaluation]") {
+  Labelled data = clouds(60, 12, 3, 1, 1.5);
+  data.X = data.X.cwiseMax(0.5).array() - 0.5;
+  Eigen::SparseMatrix<double> X = data.X.sparseView();
+  const std::vector<Split> folds = stratified_folds(data.y, 3);
+  const Tuning tuning{{{"lambda", {"0.5", "0.001"}}}, Goal::accuracy, 2};
+  const auto sparse = nested_cross_validate(SRC<>(), X, data.y, {}, tuning, folds);
+  const auto dense = nested_cross_validate(SRC<>(), data.X, data.y, {}, tuning, folds);
+  CHECK(sparse.accuracies == dense.accuracies);
+  CHECK(sparse.tuned == dense.tuned);
+  CHECK(cross_validate(Ridge<>(), X, data.y, folds).accuracy ==
+        Approx(cross_validate(Ridge<>(), data.X, data.y, folds).accuracy).margin(0.05));
+  X.coeffRef(41, 2) = std::nan("");
+  CHECK_THROWS_WITH(cross_validate(Ridge<>(), X, data.y, folds), says("row 41, column 2"));
+}
+
+TEST_CASE("A gap reaches a pipeline that imputes, and is refused by its row otherwise",
+          "[evaluation]") {
+  Labelled data = clouds(60, 4, 3);
+  data.X(41, 2) = std::nan("");
+  const std::vector<Split> folds = stratified_folds(data.y, 3);
+  CHECK(cross_validate(Pipeline<Ridge<>>({Impute()}), data.X, data.y, folds).accuracy > 0.9);
+  CHECK_THROWS_WITH(cross_validate(Ridge<>(), data.X, data.y, folds), says("row 41, column 2"));
 }

@@ -8,11 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "discern/core/checks.hpp"
 #include "discern/core/progress.hpp"
 #include "discern/core/sample_info.hpp"
 #include "discern/evaluation/metrics.hpp"
-#include "discern/evaluation/row_source.hpp"
 #include "discern/evaluation/splits.hpp"
+#include "discern/evaluation/take_rows.hpp"
 
 namespace discern {
 
@@ -72,14 +73,17 @@ CrossValidation<typename Model::Label> validate(const Model& unfitted, const Der
   using Seconds = std::chrono::duration<double>;
   check_label_count(X.rows(), X.cols(), count(labels));
   check_splits(splits, info, X.rows());
-  const RowSource<typename Model::Scalar, Derived> rows(X);
-  if (!unfitted.capabilities().gaps) rows.check();
+  // A fit would find a bad value too, but would give its row within the split, not within X.
+  const SampleInput<typename Model::Scalar> input(X);
+  check_samples(input.samples(), unfitted.capabilities().gaps ? Gaps::allowed : Gaps::refused);
 
   CrossValidation<Label> result;
   const double runs = as_double(splits.size());
   std::vector<Label> all_truth, all_predicted;
   for (const Split& split : splits) {
-    const auto train = rows.take(split.train), test = rows.take(split.test);
+    SampleStorage<typename Model::Scalar> train_storage, test_storage;
+    const auto train = take_rows<Derived>(input.samples(), split.train, train_storage);
+    const auto test = take_rows<Derived>(input.samples(), split.test, test_storage);
     const std::vector<Label> known = pick(labels, split.train), truth = pick(labels, split.test);
     Model model = unfitted;
     const auto start = Clock::now();
