@@ -92,8 +92,8 @@ class Accumulator {
   void merge(const Accumulator& other);
 
   /// Writes the sums to a file, which is whole or untouched, or to a binary stream.
-  void save(const std::filesystem::path& path) const { detail::write_file(path, sections()); }
-  void save(std::ostream& out) const { detail::write_file(out, sections()); }
+  void save(const std::filesystem::path& path) const { write_to(path); }
+  void save(std::ostream& out) const { write_to(out); }
 
   /// Reads what `save` wrote, or throws ModelFileError.
   static Accumulator load(const std::filesystem::path& path) {
@@ -148,11 +148,12 @@ class Accumulator {
     return table_.folded_sums(detail::class_indices(labels_, classes()), weighting);
   }
 
-  std::string sections() const {
+  template <typename Destination>
+  void write_to(Destination& destination) const {
     detail::Writer out;
     detail::write_labels(out, labels_);
     table_.write(out);
-    return out.bytes();
+    detail::write_file(destination, out.bytes(), out.version());
   }
 
   // Each change is made to a copy, which shares the sums, and is moved here when it is complete.

@@ -209,7 +209,8 @@ inline FoldedSums TallyTable::folded_sums(const Indices& numbers, ClassWeight we
 
 inline void TallyTable::write(Writer& out) const {
   if (layout_ == Layout::classes_by_folds) {
-    out.section("accumulator", [] {});
+    out.needs_version(2);
+    out.section("accumulator", [] {});  // This tells the file from a model's.
     out.section("removable", [&] {
       for (Index i = 0; i < classes_ * fold_count; ++i)
         write_tally(out, copy_of({i / fold_count, i % fold_count}), 1);
