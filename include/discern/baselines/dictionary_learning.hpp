@@ -16,6 +16,53 @@ struct DictionaryLearningOptions {
   std::uint64_t seed = 0;
 };
 
+/// K-SVD without labels, on the samples as they are, from a start of random samples:
+///
+///     minimise over D, Z   |X - DZ|^2   with at most `sparsity` non-zeros in each code
+///
+///     DictionaryLearning<double> learner;
+///     learner.fit(X);                              // one sample a row
+///     Eigen::MatrixXd codes = learner.transform(X);
+template <typename Scalar = double>
+class DictionaryLearning {
+ public:
+  DictionaryLearning() = default;
+
+  /// The options are checked by `fit`.
+  explicit DictionaryLearning(const DictionaryLearningOptions& options) : options_(options) {}
+
+  /// The options of the next `fit`.
+  const DictionaryLearningOptions& options() const { return options_; }
+
+  /// D, features x atoms, with atoms of unit length. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& dictionary() const {
+    if (dictionary_.size() == 0) throw NotFitted("the dictionary is not fitted; call fit first");
+    return dictionary_.atoms();
+  }
+
+  /// Learns D from X, which has one sample a row. Bad data or options throw `InvalidInput`.
+  template <typename Derived>
+  FitReport fit(const Eigen::DenseBase<Derived>& X, const ProgressCallback& progress = {}) {
+    return fit_samples(detail::Input<Scalar>(X).samples(), progress);
+  }
+
+  /// The OMP codes of the rows of X, as samples x atoms. Throws `NotFitted` before `fit`.
+  template <typename Derived>
+  Matrix<Scalar> transform(const Eigen::DenseBase<Derived>& X) const {
+    const detail::Input<Scalar> input(X);
+    detail::check_new_samples(input.samples(), dictionary().rows());
+    const auto codes = detail::Pursuit<Scalar>::code(dictionary_, input.samples(), sparsity_);
+    return detail::to_dense(codes, dictionary_.size()).transpose();
+  }
+
+ private:
+  FitReport fit_samples(const detail::View<Scalar>& samples, const ProgressCallback& progress);
+
+  DictionaryLearningOptions options_;
+  detail::Dictionary<Scalar> dictionary_;
+  Index sparsity_ = 0;
+};
+
 namespace detail {
 
 template <>
@@ -28,67 +75,28 @@ inline void list_fields(DictionaryLearningOptions& options, FieldList& fields) {
 
 }  // namespace detail
 
-/// K-SVD without labels, on the samples as they are, from a start of random samples:
-///
-///     minimise over D, Z   |X - DZ|^2   with at most `sparsity` non-zeros in each code
-///
-///     DictionaryLearning<double> learner;
-///     learner.fit(X);                              // one sample a row
-///     Eigen::MatrixXd codes = learner.transform(X);
-template <typename Scalar = double>
-class DictionaryLearning {
- public:
-  DictionaryLearning() = default;
-  explicit DictionaryLearning(const DictionaryLearningOptions& options) : options_(options) {}
+template <typename Scalar>
+FitReport DictionaryLearning<Scalar>::fit_samples(const detail::View<Scalar>& samples,
+                                                  const ProgressCallback& progress) {
+  using namespace detail;
+  check_options(options_);
+  check_training_samples(samples);
+  const Index N = samples.cols();
+  const Index automatic = lesser<Index>(lesser(ceil_divide(N, 2), 2 * samples.rows()), 1500);
+  const Index K = options_.atoms ? lesser<Index>(*options_.atoms, N) : automatic;
+  check_system_size("the number of atoms", K);
+  FitReport choices;
+  choices.chosen["atoms"] = as_double(K);
+  if (options_.atoms > N)
+    choices.notes.push_back(concat("atoms is lowered to the ", N, " samples that there are"));
+  const Index sparsity = choose_sparsity(options_.sparsity, samples.rows(), K, choices);
 
-  const DictionaryLearningOptions& options() const { return options_; }
-
-  /// One unit atom a column.
-  const Matrix<Scalar>& dictionary() const {
-    if (dictionary_.size() == 0) throw NotFitted("the dictionary is not fitted; call fit first");
-    return dictionary_.atoms();
-  }
-
-  template <typename Derived>
-  FitReport fit(const Eigen::DenseBase<Derived>& X, const ProgressCallback& progress = {}) {
-    return fit_samples(detail::Input<Scalar>(X).samples(), progress);
-  }
-
-  /// The OMP codes, one sample a row.
-  template <typename Derived>
-  Matrix<Scalar> transform(const Eigen::DenseBase<Derived>& X) const {
-    const detail::Input<Scalar> input(X);
-    detail::check_new_samples(input.samples(), dictionary().rows());
-    const auto codes = detail::Pursuit<Scalar>::code(dictionary_, input.samples(), sparsity_);
-    return detail::to_dense(codes, dictionary_.size()).transpose();
-  }
-
- private:
-  FitReport fit_samples(const detail::View<Scalar>& samples, const ProgressCallback& progress) {
-    using namespace detail;
-    check_options(options_);
-    check_training_samples(samples);
-    const Index N = samples.cols();
-    const Index automatic = lesser<Index>(lesser(ceil_divide(N, 2), 2 * samples.rows()), 1500);
-    const Index K = options_.atoms ? lesser<Index>(*options_.atoms, N) : automatic;
-    check_system_size("the number of atoms", K);
-    FitReport choices;
-    choices.chosen["atoms"] = as_double(K);
-    if (options_.atoms > N)
-      choices.notes.push_back(concat("atoms is lowered to the ", N, " samples that there are"));
-    const Index sparsity = choose_sparsity(options_.sparsity, samples.rows(), K, choices);
-
-    KsvdResult<Scalar> result = Ksvd<Scalar>::run(
-        samples, samples.copy_columns(Random(options_.seed).choose(K, N)), sparsity,
-        options_.tolerance, Iterations(options_.max_iterations, progress));
-    dictionary_ = Dictionary<Scalar>(std::move(result.dictionary));
-    sparsity_ = sparsity;
-    return with_choices(result.report, choices);
-  }
-
-  DictionaryLearningOptions options_;
-  detail::Dictionary<Scalar> dictionary_;
-  Index sparsity_ = 0;
-};
+  KsvdResult<Scalar> result =
+      Ksvd<Scalar>::run(samples, samples.copy_columns(Random(options_.seed).choose(K, N)), sparsity,
+                        options_.tolerance, Iterations(options_.max_iterations, progress));
+  dictionary_ = Dictionary<Scalar>(std::move(result.dictionary));
+  sparsity_ = sparsity;
+  return with_choices(result.report, choices);
+}
 
 }  // namespace discern

@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "discern/baselines/ksvd.hpp"
+#include "discern/methods/declarations.hpp"
 #include "discern/methods/stacked_ksvd.hpp"
+#include "discern/model/estimator.hpp"
 
 namespace discern {
 
@@ -16,6 +18,25 @@ struct DKSVDOptions {
   double tolerance = 0.01;  ///< On the relative change of the objective.
   std::uint64_t seed = 0;
   Rule rule = Rule::argmax;
+};
+
+/// Discriminative K-SVD (Zhang and Li, 2010), on unit-length samples X with one-hot labels H:
+///
+///     minimise over D, W, Z   |X - DZ|^2 + beta |H - WZ|^2   with sparse Z
+///
+/// The scores are W times the OMP code, which `transform` gives.
+/// `fit`, `predict` and the other shared calls are explained in model/classifier.hpp.
+template <typename Scalar = double, typename Label = int>
+class DKSVD : public detail::Estimator<DKSVD<Scalar, Label>, detail::DKSVDMethod<Scalar>, Label> {
+ public:
+  /// DKSVD() has the default options, and DKSVD(options) takes a `DKSVDOptions`.
+  using DKSVD::Estimator::Estimator;
+
+  /// D, features x atoms, with atoms of unit length. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& dictionary() const { return this->learned().dictionary.atoms(); }
+
+  /// The weights from a code to the scores, classes x atoms. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& head() const { return this->learned().head; }
 };
 
 namespace detail {
@@ -45,17 +66,4 @@ struct DKSVDMethod : StackedKsvd<Scalar> {
 DISCERN_COMPILE_METHOD_ONCE(DKSVDMethod);
 
 }  // namespace detail
-
-/// Discriminative K-SVD (Zhang and Li, 2010), on unit-length samples X with one-hot labels H:
-///
-///     minimise over D, W, Z   |X - DZ|^2 + beta |H - WZ|^2   with sparse Z
-///
-/// The scores are W times the OMP code, which `transform` gives.
-template <typename Scalar = double, typename Label = int>
-class DKSVD
-    : public detail::DictionaryEstimator<DKSVD<Scalar, Label>, detail::DKSVDMethod<Scalar>, Label> {
- public:
-  using DKSVD::DictionaryEstimator::DictionaryEstimator;
-};
-
 }  // namespace discern

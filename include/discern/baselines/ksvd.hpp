@@ -5,7 +5,8 @@
 
 #include "discern/methods/class_atoms.hpp"
 #include "discern/methods/code_method.hpp"
-#include "discern/methods/dictionary_estimator.hpp"
+#include "discern/methods/declarations.hpp"
+#include "discern/model/estimator.hpp"
 
 namespace discern {
 
@@ -16,6 +17,25 @@ struct KSVDOptions {
   double tolerance = 0.01;  ///< On the relative change of the objective.
   std::uint64_t seed = 0;
   Rule rule = Rule::argmax;
+};
+
+/// K-SVD (Aharon, Elad and Bruckstein, 2006) on unit-length samples, then ridge on their OMP codes,
+/// which `transform` gives:
+///
+///     minimise over D, Z   |X - DZ|^2   with at most `sparsity` non-zeros in each code
+///
+/// `fit`, `predict` and the other shared calls are explained in model/classifier.hpp.
+template <typename Scalar = double, typename Label = int>
+class KSVD : public detail::Estimator<KSVD<Scalar, Label>, detail::KSVDMethod<Scalar>, Label> {
+ public:
+  /// KSVD() has the default options, and KSVD(options) takes a `KSVDOptions`.
+  using KSVD::Estimator::Estimator;
+
+  /// D, features x atoms, with atoms of unit length. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& dictionary() const { return this->learned().dictionary.atoms(); }
+
+  /// The weights from a code to the scores, classes x atoms. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& head() const { return this->learned().head; }
 };
 
 namespace detail {
@@ -63,14 +83,4 @@ FitReport KSVDMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options
 DISCERN_COMPILE_METHOD_ONCE(KSVDMethod);
 
 }  // namespace detail
-
-/// K-SVD (Aharon, Elad and Bruckstein, 2006) on unit-length samples, then ridge on their OMP codes,
-/// which `transform` gives.
-template <typename Scalar = double, typename Label = int>
-class KSVD
-    : public detail::DictionaryEstimator<KSVD<Scalar, Label>, detail::KSVDMethod<Scalar>, Label> {
- public:
-  using KSVD::DictionaryEstimator::DictionaryEstimator;
-};
-
 }  // namespace discern

@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "discern/baselines/ksvd.hpp"
+#include "discern/methods/declarations.hpp"
 #include "discern/methods/stacked_ksvd.hpp"
+#include "discern/model/estimator.hpp"
 
 namespace discern {
 
@@ -20,6 +22,43 @@ struct LCKSVD1Options {
 
 struct LCKSVD2Options : LCKSVD1Options {
   double beta = 0.00025;  ///< The weight of the classification error.
+};
+
+/// Label consistent K-SVD (Jiang, Lin and Davis, 2011), on unit-length samples X, with Q marking
+/// the atoms of each sample's class:
+///
+///     minimise over D, A, Z   |X - DZ|^2 + alpha |Q - AZ|^2   with sparse Z
+///
+/// Ridge then classifies the OMP codes, which `transform` gives.
+/// `fit`, `predict` and the other shared calls are explained in model/classifier.hpp.
+template <typename Scalar = double, typename Label = int>
+class LCKSVD1
+    : public detail::Estimator<LCKSVD1<Scalar, Label>, detail::LCKSVD1Method<Scalar>, Label> {
+ public:
+  /// LCKSVD1() has the default options, and LCKSVD1(options) takes an `LCKSVD1Options`.
+  using LCKSVD1::Estimator::Estimator;
+
+  /// D, features x atoms, with atoms of unit length. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& dictionary() const { return this->learned().dictionary.atoms(); }
+
+  /// The weights from a code to the scores, classes x atoms. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& head() const { return this->learned().head; }
+};
+
+/// LC-KSVD1 with beta |H - WZ|^2 added, for the one-hot labels H. The scores are W times the code.
+/// `fit`, `predict` and the other shared calls are explained in model/classifier.hpp.
+template <typename Scalar = double, typename Label = int>
+class LCKSVD2
+    : public detail::Estimator<LCKSVD2<Scalar, Label>, detail::LCKSVD2Method<Scalar>, Label> {
+ public:
+  /// LCKSVD2() has the default options, and LCKSVD2(options) takes an `LCKSVD2Options`.
+  using LCKSVD2::Estimator::Estimator;
+
+  /// D, features x atoms, with atoms of unit length. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& dictionary() const { return this->learned().dictionary.atoms(); }
+
+  /// The weights from a code to the scores, classes x atoms. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& head() const { return this->learned().head; }
 };
 
 namespace detail {
@@ -78,26 +117,4 @@ DISCERN_COMPILE_METHOD_ONCE(LCKSVD1Method);
 DISCERN_COMPILE_METHOD_ONCE(LCKSVD2Method);
 
 }  // namespace detail
-
-/// Label consistent K-SVD (Jiang, Lin and Davis, 2011), on unit-length samples X, with Q marking
-/// the atoms of each sample's class:
-///
-///     minimise over D, A, Z   |X - DZ|^2 + alpha |Q - AZ|^2   with sparse Z
-///
-/// Ridge then classifies the OMP codes, which `transform` gives.
-template <typename Scalar = double, typename Label = int>
-class LCKSVD1 : public detail::DictionaryEstimator<LCKSVD1<Scalar, Label>,
-                                                   detail::LCKSVD1Method<Scalar>, Label> {
- public:
-  using LCKSVD1::DictionaryEstimator::DictionaryEstimator;
-};
-
-/// LC-KSVD1 with beta |H - WZ|^2 added, for the one-hot labels H. The scores are W times the code.
-template <typename Scalar = double, typename Label = int>
-class LCKSVD2 : public detail::DictionaryEstimator<LCKSVD2<Scalar, Label>,
-                                                   detail::LCKSVD2Method<Scalar>, Label> {
- public:
-  using LCKSVD2::DictionaryEstimator::DictionaryEstimator;
-};
-
 }  // namespace discern

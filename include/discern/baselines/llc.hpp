@@ -5,7 +5,8 @@
 
 #include "discern/methods/class_atoms.hpp"
 #include "discern/methods/code_method.hpp"
-#include "discern/methods/dictionary_estimator.hpp"
+#include "discern/methods/declarations.hpp"
+#include "discern/model/estimator.hpp"
 #include "discern/solvers/coding/local_coder.hpp"
 
 namespace discern {
@@ -15,6 +16,23 @@ struct LLCOptions {
   int neighbours = 30;                 ///< The atoms in a code.
   std::uint64_t seed = 0;
   Rule rule = Rule::argmax;
+};
+
+/// Locality-constrained linear coding (Wang et al., 2010). Each unit-length sample is an affine
+/// combination of its nearest atoms, and ridge classifies those codes, which `transform` gives.
+/// Training finds the atoms by k-means in each class, and then fits the ridge.
+/// `fit`, `predict` and the other shared calls are explained in model/classifier.hpp.
+template <typename Scalar = double, typename Label = int>
+class LLC : public detail::Estimator<LLC<Scalar, Label>, detail::LLCMethod<Scalar>, Label> {
+ public:
+  /// LLC() has the default options, and LLC(options) takes an `LLCOptions`.
+  using LLC::Estimator::Estimator;
+
+  /// D, features x atoms, with atoms of unit length. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& dictionary() const { return this->learned().dictionary.atoms(); }
+
+  /// The weights from a code to the scores, classes x atoms. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& head() const { return this->learned().head; }
 };
 
 namespace detail {
@@ -55,14 +73,4 @@ FitReport LLCMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options&
 DISCERN_COMPILE_METHOD_ONCE(LLCMethod);
 
 }  // namespace detail
-
-/// Locality-constrained linear coding (Wang et al., 2010). Each unit-length sample is an affine
-/// combination of its nearest atoms, and ridge classifies those codes, which `transform` gives.
-template <typename Scalar = double, typename Label = int>
-class LLC
-    : public detail::DictionaryEstimator<LLC<Scalar, Label>, detail::LLCMethod<Scalar>, Label> {
- public:
-  using LLC::DictionaryEstimator::DictionaryEstimator;
-};
-
 }  // namespace discern

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "discern/methods/class_atoms.hpp"
+#include "discern/methods/declarations.hpp"
 #include "discern/model/estimator.hpp"
 #include "discern/solvers/homotopy.hpp"
 #include "discern/solvers/ista.hpp"
@@ -13,6 +14,7 @@
 
 namespace discern {
 
+/// How SRC finds its codes: the lasso exactly, the lasso by iteration, or greedily.
 enum class SRCCoder { homotopy, ista, omp };
 
 struct SRCOptions {
@@ -24,6 +26,27 @@ struct SRCOptions {
   double tolerance = 1e-4;      ///< Of `ista`.
   std::uint64_t seed = 0;
   Rule rule = Rule::argmax;
+};
+
+/// Sparse representation classification (Wright et al., 2009). The unit-length training samples are
+/// the atoms D. A unit-length sample x is coded by
+///
+///     minimise over z   1/2 |x - Dz|^2 + lambda |z|_1
+///
+/// and a class scores minus the length of the residual that its own atoms leave.
+/// `transform` gives z.
+/// `fit`, `predict` and the other shared calls are explained in model/classifier.hpp.
+template <typename Scalar = double, typename Label = int>
+class SRC : public detail::Estimator<SRC<Scalar, Label>, detail::SRCMethod<Scalar>, Label> {
+ public:
+  /// SRC() has the default options, and SRC(options) takes an `SRCOptions`.
+  using SRC::Estimator::Estimator;
+
+  /// D, features x atoms, with atoms of unit length. Throws `NotFitted` before `fit`.
+  const Matrix<Scalar>& dictionary() const { return this->learned().atoms(); }
+
+  /// The position in `classes()` of each atom's class. Throws `NotFitted` before `fit`.
+  const Indices& atom_classes() const { return this->learned().atom_classes(); }
 };
 
 namespace detail {
@@ -47,7 +70,11 @@ struct SRCMethod {
   using Options = SRCOptions;
   static constexpr const char* name = "src";
 
-  static Capabilities capabilities(const Options& /*options*/) { return {}; }
+  static Capabilities capabilities(const Options& /*options*/) {
+    Capabilities can;
+    can.keeps_samples = true;
+    return can;
+  }
 
   const Matrix<Scalar>& atoms() const { return dictionary_.atoms(); }
   const Indices& atom_classes() const { return classes_; }
@@ -150,24 +177,4 @@ void SRCMethod<Scalar>::score(const View<Scalar>& samples, Output<Scalar> scores
 DISCERN_COMPILE_METHOD_ONCE(SRCMethod);
 
 }  // namespace detail
-
-/// Sparse representation classification (Wright et al., 2009). The unit-length training samples are
-/// the atoms D. A unit-length sample x is coded by
-///
-///     minimise over z   1/2 |x - Dz|^2 + lambda |z|_1
-///
-/// and a class scores minus the length of the residual that its own atoms leave. `transform` gives
-/// z.
-template <typename Scalar = double, typename Label = int>
-class SRC : public detail::Estimator<SRC<Scalar, Label>, detail::SRCMethod<Scalar>, Label> {
- public:
-  using SRC::Estimator::Estimator;
-
-  /// One unit atom a column.
-  const Matrix<Scalar>& dictionary() const { return this->learned().atoms(); }
-
-  /// The position in `classes()` of each atom's class.
-  const Indices& atom_classes() const { return this->learned().atom_classes(); }
-};
-
 }  // namespace discern

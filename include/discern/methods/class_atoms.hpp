@@ -28,8 +28,8 @@ struct ClassAtoms {
   /// within bounds that keep the cost moderate.
   static ClassAtoms for_learning(const TrainingSet<Scalar>& data, std::optional<int> per_class,
                                  std::uint64_t seed) {
-    const Index share = ceil_divide(2 * data.sample_count(), 3 * data.class_count);
-    const Index automatic = std::clamp<Index>(lesser(share, 1500 / data.class_count), 1, 30);
+    const Index two_thirds = ceil_divide(2 * data.sample_count(), 3 * data.class_count);
+    const Index automatic = std::clamp<Index>(lesser(two_thirds, 1500 / data.class_count), 1, 30);
     ClassAtoms start(data, per_class ? *per_class : automatic, seed);
     check_system_size("the number of atoms", start.atoms.cols());
     return start;
@@ -72,10 +72,10 @@ template <typename Scalar>
 void ClassAtoms<Scalar>::refine(const TrainingSet<Scalar>& data, Index sparsity) {
   constexpr int rounds = 20;
   const std::vector<Indices> members = class_members(data.classes, data.class_count);
-  const std::vector<Indices> owned = class_members(classes, data.class_count);
+  const std::vector<Indices> atoms_of_class = class_members(classes, data.class_count);
   parallel_for(data.class_count, size_product(rounds, data.feature_count(), data.sample_count()),
                [&](Index c) {
-                 auto own = atoms.middleCols(owned[c].front(), count(owned[c]));
+                 auto own = atoms.middleCols(atoms_of_class[c].front(), count(atoms_of_class[c]));
                  const Matrix<Scalar> signals = unit_columns(data.samples.copy_columns(members[c]));
                  own =
                      Ksvd<Scalar>::run(signals, own, sparsity, 1e-3, Iterations(rounds)).dictionary;

@@ -22,7 +22,9 @@ struct CodeMethod {
 
   template <typename AnyOptions>
   static Capabilities capabilities(const AnyOptions& /*options*/) {
-    return {};
+    Capabilities can;
+    can.keeps_samples = true;  // Atoms start as samples, and one may stay as it is.
+    return can;
   }
 
   Dictionary<Scalar> dictionary;
@@ -59,7 +61,8 @@ struct CodeMethod {
     for_blocks(count(order), block, [&](Index first, Index size) {
       Indices rows(order.begin() + first, order.begin() + first + size);
       const Matrix<Scalar> dense = to_dense(pick(codes, rows), dictionary.size());
-      const TrainingSet<Scalar> part{dense, pick(data.classes, rows), data.class_count, {}};
+      TrainingSet<Scalar> part{dense, pick(data.classes, rows), data.class_count, {}};
+      if (!data.groups.empty()) part.groups = pick(data.groups, rows);
       if (first == 0)
         penalty =
             AutomaticPenalty<Scalar>::uniform(DenseDesign<Scalar>(part, with_intercept)).value;

@@ -30,21 +30,22 @@ FitReport StackedKsvd<Scalar>::learn(const TrainingSet<Scalar>& data, ClassAtoms
   const Index C = data.class_count;
   const Index K = start.atoms.cols();
   check_entries("the stacked samples", n + C, data.sample_count());
-  Vector<Scalar> roots = Vector<Scalar>::Constant(C, static_cast<Scalar>(beta));
-  for (const Index c : start.classes) roots(c) += static_cast<Scalar>(alpha);
-  roots = roots.cwiseSqrt();
+  Vector<Scalar> label_scales = Vector<Scalar>::Constant(C, static_cast<Scalar>(beta));
+  for (const Index c : start.classes) label_scales(c) += static_cast<Scalar>(alpha);
+  label_scales = label_scales.cwiseSqrt();
 
   Matrix<Scalar> signals = Matrix<Scalar>::Zero(n + C, data.sample_count());
   signals.topRows(n) = unit_columns(data.samples.copy());
   for (Index i = 0; i < signals.cols(); ++i) {
     // A zero sample's label would be learned by an atom that has no part in X.
-    if (!signals.col(i).isZero(0)) signals(n + data.classes[i], i) = roots(data.classes[i]);
+    if (!signals.col(i).isZero(0)) signals(n + data.classes[i], i) = label_scales(data.classes[i]);
   }
 
+  // A and W start as the ridge fits from the first codes, so they too share their rows.
   this->dictionary = Dictionary<Scalar>(start.atoms);
   this->fit_head(data, false, start.choices);
   Matrix<Scalar> stacked(n + C, K);
-  stacked << start.atoms, roots.asDiagonal() * this->head;
+  stacked << start.atoms, label_scales.asDiagonal() * this->head;
   KsvdResult<Scalar> result = Ksvd<Scalar>::run(signals, std::move(stacked), this->sparsity,
                                                 tolerance, std::move(iterations));
 
@@ -54,7 +55,7 @@ FitReport StackedKsvd<Scalar>::learn(const TrainingSet<Scalar>& data, ClassAtoms
     result.dictionary.col(j) *= length > std::sqrt(epsilon<Scalar>) ? 1 / length : 0;
   }
   this->dictionary = Dictionary<Scalar>(result.dictionary.topRows(n));
-  this->head = roots.cwiseInverse().asDiagonal() * result.dictionary.bottomRows(C);
+  this->head = label_scales.cwiseInverse().asDiagonal() * result.dictionary.bottomRows(C);
   return result.report;
 }
 

@@ -7,6 +7,18 @@
 #include "discern/solvers/coding/active_set.hpp"
 
 namespace discern {
+
+/// The lasso, exactly, for each column y of Y:
+///
+///     minimise over x   1/2 |y - Dx|^2 + lambda |x|_1
+///
+/// It takes about one step for each non-zero, so it suits sparse codes.
+/// D is features x atoms, Y is features x signals, and the codes are atoms x signals.
+/// Throws `InvalidInput` for sizes that disagree, values that are not finite, or a bad argument.
+template <typename Atoms, typename Signals, typename Scalar = typename Atoms::Scalar>
+Matrix<Scalar> lasso_homotopy(const Eigen::DenseBase<Atoms>& D, const Eigen::DenseBase<Signals>& Y,
+                              double lambda);
+
 namespace detail {
 
 /// Follows the lasso's solution from the penalty at which it is zero down to `lambda`.
@@ -29,14 +41,15 @@ class Homotopy {
   void find_direction();
   void enter(Index atom);
   void leave(Index position, bool moved);
-  void reopen();
+  void readmit();
 
   const Dictionary<Scalar>& dictionary_;
   ActiveSet<Scalar> active_;
-  std::vector<Scalar> values_, signs_, half_solved_, direction_;  // One entry an active atom.
-  Vector<Scalar> correlations_, slopes_, speeds_, open_;          // One entry an atom.
+  std::vector<Scalar> lower_solution_;  // R^-T signs, which grows by an entry as an atom enters.
+  std::vector<Scalar> values_, signs_, direction_;                   // One entry an active atom.
+  Vector<Scalar> correlations_, slopes_, inverse_steps_, eligible_;  // One entry an atom.
   Indices set_aside_;  // Atoms that may not enter until the active set shrinks.
-  Index stalls_ = 0;
+  Index stalls_ = 0;   // The atoms that have left since the penalty last fell.
 };
 
 template <typename Scalar>
@@ -44,32 +57,33 @@ SparseCode<Scalar> Homotopy<Scalar>::solve(const Scalar* correlations, Scalar la
   const Index K = dictionary_.size();
   correlations_.setZero(dictionary_.padded_size());
   correlations_.head(K) = Eigen::Map<const Vector<Scalar>>(correlations, K);
-  open_ = (dictionary_.squares().array() > 0).template cast<Scalar>();
+  eligible_ = (dictionary_.squares().array() > 0).template cast<Scalar>();
   active_.clear();
   values_.clear();
   signs_.clear();
-  half_solved_.clear();
+  lower_solution_.clear();
   set_aside_.clear();
   stalls_ = 0;
 
-  Scalar level = correlations_.cwiseAbs().maxCoeff();
-  const Scalar noise = epsilon<Scalar> * level;
-  const Scalar end = greater(lambda, 8 * noise);
-  for (Index steps = 0; level > end; ++steps) {
+  Scalar penalty = correlations_.cwiseAbs().maxCoeff();
+  const Scalar rounding = epsilon<Scalar> * penalty;
+  const Scalar end = greater(lambda, 8 * rounding);
+  for (Index steps = 0; penalty > end; ++steps) {
     require(steps < 1000 + 100 * K, "the lasso path did not end; use a larger lambda, or ista");
     find_direction();
 
-    // An atom's speed is one over the step at which it would reach the boundary. One that runs
-    // along the boundary is no faster than zero.
+    // For each atom, one over the fall in the penalty at which its correlation would reach +/- the
+    // penalty. It is not positive for an atom whose correlation falls as fast as the penalty does.
     constexpr Scalar nearly_one = 1 - 32 * epsilon<Scalar>;
     const auto c = correlations_.array();
     const auto slope = slopes_.array();
-    speeds_ = open_.array() * ((nearly_one - slope) / (level - c).cwiseMax(noise))
-                                  .cwiseMax((nearly_one + slope) / (level + c).cwiseMax(noise));
-    Index entering = position_of_largest(speeds_);
-    Scalar step = level - end;
-    if (speeds_(entering) * step > 1) {
-      step = 1 / speeds_(entering);
+    inverse_steps_ =
+        eligible_.array() * ((nearly_one - slope) / (penalty - c).cwiseMax(rounding))
+                                .cwiseMax((nearly_one + slope) / (penalty + c).cwiseMax(rounding));
+    Index entering = position_of_largest(inverse_steps_);
+    Scalar step = penalty - end;
+    if (inverse_steps_(entering) * step > 1) {
+      step = 1 / inverse_steps_(entering);
     } else {
       entering = -1;
     }
@@ -85,9 +99,9 @@ SparseCode<Scalar> Homotopy<Scalar>::solve(const Scalar* correlations, Scalar la
 
     for (Index k = 0; k < active_.size(); ++k) values_[k] += step * direction_[k];
     correlations_ -= step * slopes_;
-    level -= step;
+    penalty -= step;
     if (leaving >= 0) {
-      leave(leaving, step > 4 * noise);
+      leave(leaving, step > 4 * rounding);
     } else if (entering >= 0) {
       enter(entering);
     } else {
@@ -100,17 +114,17 @@ SparseCode<Scalar> Homotopy<Scalar>::solve(const Scalar* correlations, Scalar la
 /// The change of the coefficients, and of all correlations, for each unit that the penalty falls.
 template <typename Scalar>
 void Homotopy<Scalar>::find_direction() {
-  const Index solved = count(half_solved_);
-  half_solved_.insert(half_solved_.end(), signs_.begin() + solved, signs_.end());
-  active_.solve_lower(half_solved_.data(), solved);
-  direction_ = half_solved_;
+  const Index solved = count(lower_solution_);
+  lower_solution_.insert(lower_solution_.end(), signs_.begin() + solved, signs_.end());
+  active_.solve_lower(lower_solution_.data(), solved);
+  direction_ = lower_solution_;
   active_.solve_upper(direction_.data());
   active_.correlate(direction_.data(), slopes_.data());
 }
 
 template <typename Scalar>
 void Homotopy<Scalar>::enter(Index atom) {
-  open_(atom) = 0;
+  eligible_(atom) = 0;
   if (!active_.add(atom)) {
     set_aside_.push_back(atom);
     return;
@@ -125,15 +139,15 @@ void Homotopy<Scalar>::leave(Index position, bool moved) {
   active_.remove(position);
   values_.erase(values_.begin() + position);
   signs_.erase(signs_.begin() + position);
-  half_solved_.resize(position);
+  lower_solution_.resize(position);
   // Tied atoms could take turns for ever without moving; after a while those that leave stay out.
   stalls_ = moved ? 0 : stalls_ + 1;
-  if (stalls_ <= 20 + active_.size()) reopen();
+  if (stalls_ <= 20 + active_.size()) readmit();
 }
 
 template <typename Scalar>
-void Homotopy<Scalar>::reopen() {
-  for (const Index atom : set_aside_) open_(atom) = 1;
+void Homotopy<Scalar>::readmit() {
+  for (const Index atom : set_aside_) eligible_(atom) = 1;
   set_aside_.clear();
 }
 
@@ -151,12 +165,7 @@ DISCERN_COMPILE_ONCE(class Homotopy);
 
 }  // namespace detail
 
-/// The lasso, exactly, for each column y of Y:
-///
-///     minimise over x   1/2 |y - Dx|^2 + lambda |x|_1
-///
-/// It takes about one step for each non-zero, so it suits sparse codes. Returns one code a column.
-template <typename Atoms, typename Signals, typename Scalar = typename Atoms::Scalar>
+template <typename Atoms, typename Signals, typename Scalar>
 Matrix<Scalar> lasso_homotopy(const Eigen::DenseBase<Atoms>& D, const Eigen::DenseBase<Signals>& Y,
                               double lambda) {
   const detail::Input<Scalar> atoms(D), signals(Y);

@@ -10,6 +10,7 @@
 
 namespace discern {
 
+/// When `lasso_ista` stops, and whether it uses momentum.
 struct IstaOptions {
   bool accelerated = true;  ///< FISTA: momentum, dropped whenever it points uphill.
   int max_iterations = 10000;
@@ -18,10 +19,22 @@ struct IstaOptions {
 
 template <typename Scalar>
 struct IstaResult {
-  Matrix<Scalar> codes;  ///< One a column.
-  int iterations = 0;    ///< Of the slowest signal.
-  bool converged = true;
+  Matrix<Scalar> codes;   ///< One a column.
+  int iterations = 0;     ///< Of the slowest signal.
+  bool converged = true;  ///< Whether every signal met the tolerance.
 };
+
+/// The lasso by iterative soft thresholding, for all the columns y of Y at once:
+///
+///     minimise over x   1/2 |y - Dx|^2 + lambda |x|_1
+///
+/// Its steps are matrix products, so it suits dense codes, many signals and a warm `start`.
+/// D is features x atoms, Y is features x signals, and the codes are atoms x signals.
+/// Throws `InvalidInput` for sizes that disagree, values that are not finite, or a bad argument.
+template <typename Atoms, typename Signals, typename Scalar = typename Atoms::Scalar>
+IstaResult<Scalar> lasso_ista(const Eigen::DenseBase<Atoms>& D, const Eigen::DenseBase<Signals>& Y,
+                              double lambda, const IstaOptions& options = {},
+                              Matrix<typename Atoms::Scalar> start = {});
 
 namespace detail {
 
@@ -99,53 +112,53 @@ int Ista<Scalar>::solve_block(const View<Scalar>& signals, Scalar lambda,
                               Output<Scalar> codes) const {
   struct Signal {
     Index column;
-    Scalar slack;
+    Scalar tolerance;
     Scalar curvature;
-    Scalar run = 0;
+    Scalar downhill_steps = 0;
   };
   // G stands for D'D times the matrix of the same name. The signals at work are the first columns.
-  Matrix<Scalar> target = product(D_.transpose(), signals);
+  Matrix<Scalar> correlations = product(D_.transpose(), signals);
   Matrix<Scalar> x = codes, Gx = x;
   apply_gram(x, Gx);
   Matrix<Scalar> ahead = x, Gahead = Gx, next = x, Gnext = Gx;
   const auto tolerance = greater(static_cast<Scalar>(options_.tolerance), 16 * epsilon<Scalar>);
-  std::vector<Signal> open;
+  std::vector<Signal> unfinished;
   for (Index i = 0; i < x.cols(); ++i) {
-    const Scalar largest = target.col(i).cwiseAbs().maxCoeff();
-    open.push_back({i, tolerance * largest, curvature_});
+    const Scalar largest = correlations.col(i).cwiseAbs().maxCoeff();
+    unfinished.push_back({i, tolerance * largest, curvature_});
     if (largest > lambda) continue;
     for (auto* matrix : {&x, &Gx, &ahead, &Gahead}) matrix->col(i).setZero();
   }
 
-  Vector<Scalar> pull(x.rows());
+  Vector<Scalar> descent(x.rows());
   for (int round = 0;; ++round) {
-    for (Index i = count(open) - 1; i >= 0; --i) {
-      // Optimal: the pull is lambda sign(x) where x is not zero, and at most lambda in size
-      // elsewhere.
-      pull = target.col(i) - Gx.col(i);
-      const bool done =
-          pull.cwiseAbs().maxCoeff() <= lambda + open[i].slack &&
-          (x.col(i).array() * pull.array() - (lambda - open[i].slack) * x.col(i).array().abs())
-                  .minCoeff() >= 0;
+    for (Index i = count(unfinished) - 1; i >= 0; --i) {
+      // At the optimum, D'(y - Dx) is lambda sign(x) where x is not zero, and at most lambda in
+      // size elsewhere.
+      descent = correlations.col(i) - Gx.col(i);
+      const bool done = descent.cwiseAbs().maxCoeff() <= lambda + unfinished[i].tolerance &&
+                        (x.col(i).array() * descent.array() -
+                         (lambda - unfinished[i].tolerance) * x.col(i).array().abs())
+                                .minCoeff() >= 0;
       if (!done && round < options_.max_iterations) continue;
-      codes.col(open[i].column) = x.col(i);
+      codes.col(unfinished[i].column) = x.col(i);
       if (!done) continue;
-      for (auto* matrix : {&target, &x, &Gx, &ahead, &Gahead})
-        matrix->col(i) = matrix->col(count(open) - 1);
-      open[i] = open.back();
-      open.pop_back();
+      for (auto* matrix : {&correlations, &x, &Gx, &ahead, &Gahead})
+        matrix->col(i) = matrix->col(count(unfinished) - 1);
+      unfinished[i] = unfinished.back();
+      unfinished.pop_back();
     }
-    if (open.empty()) return round;
+    if (unfinished.empty()) return round;
     if (round == options_.max_iterations) return round + 1;
 
-    for (Index i = 0; i < count(open); ++i) {
-      const Scalar step = 1 / open[i].curvature;
-      pull = ahead.col(i) + step * (target.col(i) - Gahead.col(i));
-      next.col(i) = soft_threshold(pull, step * lambda);
+    for (Index i = 0; i < count(unfinished); ++i) {
+      const Scalar step = 1 / unfinished[i].curvature;
+      descent = ahead.col(i) + step * (correlations.col(i) - Gahead.col(i));
+      next.col(i) = soft_threshold(descent, step * lambda);
     }
-    apply_gram(next.leftCols(count(open)), Gnext.leftCols(count(open)));
-    for (Index i = 0; i < count(open); ++i) {
-      Signal& signal = open[i];
+    apply_gram(next.leftCols(count(unfinished)), Gnext.leftCols(count(unfinished)));
+    for (Index i = 0; i < count(unfinished); ++i) {
+      Signal& signal = unfinished[i];
       const auto move = next.col(i) - ahead.col(i);
       const Scalar moved = move.squaredNorm();
       if (move.dot(Gnext.col(i) - Gahead.col(i)) > signal.curvature * moved &&
@@ -154,8 +167,8 @@ int Ista<Scalar>::solve_block(const View<Scalar>& signals, Scalar lambda,
         continue;
       }
       const bool uphill = move.dot(next.col(i) - x.col(i)) < 0;
-      signal.run = options_.accelerated && !uphill ? signal.run + 1 : 0;
-      const Scalar momentum = signal.run / (signal.run + 3);
+      signal.downhill_steps = options_.accelerated && !uphill ? signal.downhill_steps + 1 : 0;
+      const Scalar momentum = signal.downhill_steps / (signal.downhill_steps + 3);
       ahead.col(i) = next.col(i) + momentum * (next.col(i) - x.col(i));
       Gahead.col(i) = Gnext.col(i) + momentum * (Gnext.col(i) - Gx.col(i));
       x.col(i) = next.col(i);
@@ -168,15 +181,10 @@ DISCERN_COMPILE_ONCE(class Ista);
 
 }  // namespace detail
 
-/// The lasso by iterative soft thresholding, for all the columns y of Y at once:
-///
-///     minimise over x   1/2 |y - Dx|^2 + lambda |x|_1
-///
-/// Its steps are matrix products, so it suits dense codes, many signals and a warm `start`.
-template <typename Atoms, typename Signals, typename Scalar = typename Atoms::Scalar>
+template <typename Atoms, typename Signals, typename Scalar>
 IstaResult<Scalar> lasso_ista(const Eigen::DenseBase<Atoms>& D, const Eigen::DenseBase<Signals>& Y,
-                              double lambda, const IstaOptions& options = {},
-                              Matrix<typename Atoms::Scalar> start = {}) {
+                              double lambda, const IstaOptions& options,
+                              Matrix<typename Atoms::Scalar> start) {
   using detail::check_number, detail::Range;
   const Matrix<Scalar> atoms = D;
   const detail::Input<Scalar> signals(Y);

@@ -17,6 +17,17 @@ struct KsvdResult {
   FitReport report;           ///< The objective is |Y - DX|^2 after each sweep over the atoms.
 };
 
+/// K-SVD (Aharon, Elad and Bruckstein, 2006), from the dictionary `start`:
+///
+///     minimise over D, X   |Y - DX|^2   with at most `sparsity` non-zeros in each column of X
+///
+/// `start` is features x atoms, and Y features x signals. `omp(result.dictionary, Y, sparsity)`
+/// gives the codes. Throws `InvalidInput` for sizes that disagree, values that are not finite, or a
+/// bad argument.
+template <typename Atoms, typename Signals, typename Scalar = typename Atoms::Scalar>
+KsvdResult<Scalar> ksvd(const Eigen::DenseBase<Atoms>& start, const Eigen::DenseBase<Signals>& Y,
+                        Index sparsity, int max_iterations = 50);
+
 namespace detail {
 
 /// K-SVD with the approximate atom update of Rubinstein, Zibulevsky and Elad (2008).
@@ -52,12 +63,14 @@ template <typename Scalar>
 KsvdResult<Scalar> Ksvd<Scalar>::run(const View<Scalar>& signals, Matrix<Scalar> start,
                                      Index sparsity, double tolerance, Iterations iterations) {
   Ksvd state(signals, std::move(start));
-  const double exact = 1e3 * epsilon<Scalar> * epsilon<Scalar> * sum_of_squares(signals.stored());
+  const double rounding_error =
+      1e3 * epsilon<Scalar> * epsilon<Scalar> * sum_of_squares(signals.stored());
   while (true) {
     state.code(sparsity);
     for (Index atom = 0; atom < state.D_.cols(); ++atom) state.update_atom(atom);
     const double error = sum_of_squares(state.residuals_);
-    if (!iterations.go_on(error, error <= exact || iterations.is_level(error, tolerance))) break;
+    if (!iterations.go_on(error, error <= rounding_error || iterations.is_level(error, tolerance)))
+      break;
     state.replace_useless_atoms();
   }
   for (Index atom = 0; atom < state.D_.cols(); ++atom) {
@@ -87,24 +100,25 @@ template <typename Scalar>
 void Ksvd<Scalar>::update_atom(Index atom) {
   const std::vector<Use>& uses = uses_[atom];
   const Vector<Scalar> old = D_.col(atom);
-  Vector<Scalar> fresh = Vector<Scalar>::Zero(old.size());
+  Vector<Scalar> updated = Vector<Scalar>::Zero(old.size());
   Scalar squares = 0;
   for (const Use& use : uses) {
-    fresh += use.value * residuals_.col(use.signal);
+    updated += use.value * residuals_.col(use.signal);
     squares += use.value * use.value;
   }
-  fresh += squares * old;
-  if (fresh.isZero(0)) return;
-  fresh.stableNormalize();
-  const Scalar overlap = old.dot(fresh);
+  updated += squares * old;
+  if (updated.isZero(0)) return;
+  updated.stableNormalize();
+  const Scalar overlap = old.dot(updated);
   parallel_shares(
       count(uses), size_product(uses.size(), old.size()) / 2, [&](Index first, Index size) {
         for (Index k = first; k < first + size; ++k) {
           auto residual = residuals_.col(uses[k].signal);
-          residual += uses[k].value * old - (residual.dot(fresh) + uses[k].value * overlap) * fresh;
+          residual +=
+              uses[k].value * old - (residual.dot(updated) + uses[k].value * overlap) * updated;
         }
       });
-  D_.col(atom) = fresh;
+  D_.col(atom) = updated;
 }
 
 /// Unused and near-duplicate atoms become the worst-fitted signals.
@@ -132,14 +146,9 @@ DISCERN_COMPILE_ONCE(class Ksvd);
 
 }  // namespace detail
 
-/// K-SVD (Aharon, Elad and Bruckstein, 2006), from the dictionary `start`:
-///
-///     minimise over D, X   |Y - DX|^2   with at most `sparsity` non-zeros in each column of X
-///
-/// Y holds one signal a column. `omp(result.dictionary, Y, sparsity)` gives the codes.
-template <typename Atoms, typename Signals, typename Scalar = typename Atoms::Scalar>
+template <typename Atoms, typename Signals, typename Scalar>
 KsvdResult<Scalar> ksvd(const Eigen::DenseBase<Atoms>& start, const Eigen::DenseBase<Signals>& Y,
-                        Index sparsity, int max_iterations = 50) {
+                        Index sparsity, int max_iterations) {
   const detail::Input<Scalar> atoms(start), signals(Y);
   detail::check_coding_problem(atoms.view(), signals.view());
   detail::check_system_size("the number of atoms", start.cols());

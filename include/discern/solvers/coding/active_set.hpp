@@ -30,15 +30,15 @@ class ActiveSet {
       const Index room = lesser(greater<Index>(2 * k, 64), dictionary_.most_independent());
       R_.conservativeResize(room, room);
       inverse_diagonal_.conservativeResize(room);
-      spares_.resize(room);
+      computed_columns_.resize(room);
     }
-    const Scalar* column = dictionary_.gram_column(atom, spares_[k]);
+    const Scalar* column = dictionary_.gram_column(atom, computed_columns_[k]);
     Scalar* r = &R_(0, k);
     for (Index i = 0; i < k; ++i) r[i] = column[atoms_[i]];
     solve_lower(r, 0);
-    const Scalar rest = column[atom] - R_.col(k).head(k).squaredNorm();
-    if (!(rest > static_cast<Scalar>(16 + k) * epsilon<Scalar> * column[atom])) return false;
-    r[k] = std::sqrt(rest);
+    const Scalar new_square = column[atom] - R_.col(k).head(k).squaredNorm();
+    if (!(new_square > static_cast<Scalar>(16 + k) * epsilon<Scalar> * column[atom])) return false;
+    r[k] = std::sqrt(new_square);
     inverse_diagonal_(k) = 1 / r[k];
     atoms_.push_back(atom);
     columns_.push_back(column);
@@ -50,7 +50,7 @@ class ActiveSet {
     atoms_.erase(atoms_.begin() + position);
     columns_.erase(columns_.begin() + position);
     for (Index j = position; j < last; ++j) {
-      spares_[j].swap(spares_[j + 1]);
+      computed_columns_[j].swap(computed_columns_[j + 1]);
       R_.col(j).head(j + 2) = R_.col(j + 1).head(j + 2);
     }
     // Each of those columns now has an entry below the diagonal, which a rotation clears.
@@ -114,7 +114,7 @@ class ActiveSet {
   const Dictionary<Scalar>& dictionary_;
   Indices atoms_;
   std::vector<const Scalar*> columns_;  // Of D'D.
-  std::vector<Vector<Scalar>> spares_;
+  std::vector<Vector<Scalar>> computed_columns_;
   Matrix<Scalar> R_;
   Vector<Scalar> inverse_diagonal_;
 };

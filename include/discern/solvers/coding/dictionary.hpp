@@ -10,6 +10,7 @@
 
 namespace discern::detail {
 
+/// The non-zeros of one code: `values[k]` is the coefficient of the atom `atoms[k]`.
 template <typename Scalar>
 struct SparseCode {
   Indices atoms;
@@ -78,6 +79,8 @@ class Dictionary {
   const Matrix<Scalar>& atoms() const { return atoms_; }
   Index size() const { return size_; }
   Index padded_size() const { return round_up(size_, padding); }
+
+  /// The squared length of each atom.
   const Vector<Scalar>& squares() const { return squares_; }
 
   /// The most atoms that can be independent.
@@ -85,12 +88,12 @@ class Dictionary {
     return atoms_.size() > 0 ? lesser(size_, atoms_.rows()) : size_;
   }
 
-  /// A column of D'D. If it has to be computed, `spare` holds it.
-  const Scalar* gram_column(Index atom, Vector<Scalar>& spare) const {
+  /// A column of D'D. If it has to be computed, `storage` holds it.
+  const Scalar* gram_column(Index atom, Vector<Scalar>& storage) const {
     if (gram_.size() > 0) return &gram_(0, atom);
-    spare.setZero(padded_size());
-    multiply_vector(View<Scalar>(atoms_.transpose()), &atoms_(0, atom), 1, spare.data());
-    return spare.data();
+    storage.setZero(padded_size());
+    multiply_vector(View<Scalar>(atoms_.transpose()), &atoms_(0, atom), 1, storage.data());
+    return storage.data();
   }
 
   /// Codes each column y of `signals` by `coder(D'y)`, with a coder from `make_coder()` for each

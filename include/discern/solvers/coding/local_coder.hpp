@@ -26,7 +26,7 @@ class LocalCoder {
   const Dictionary<Scalar>& dictionary_;
   Indices order_;
   Matrix<Scalar> S_;
-  Vector<Scalar> spare_;
+  Vector<Scalar> computed_column_;
   Cholesky<Scalar> cholesky_;
 };
 
@@ -38,7 +38,7 @@ SparseCode<Scalar> LocalCoder<Scalar>::operator()(const Scalar* correlations) {
     return correlations[a] != correlations[b] ? correlations[a] > correlations[b] : a < b;
   });
   for (Index l = 0; l < k; ++l) {
-    const Scalar* column = dictionary_.gram_column(order_[l], spare_);
+    const Scalar* column = dictionary_.gram_column(order_[l], computed_column_);
     for (Index i = l; i < k; ++i) {
       S_(i, l) = (column[order_[i]] - correlations[order_[i]]) + (1 - correlations[order_[l]]);
     }
