@@ -19,8 +19,7 @@ target_include_directories(discern INTERFACE
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(discern INTERFACE "$<BUILD_INTERFACE:Eigen3::Eigen>")
 
-discern_add_precompiled(discern_precompiled)
-add_library(discern::precompiled ALIAS discern_precompiled)
+discern_offer_precompiled()
 
 if(DISCERN_INSTALL)
   include(cmake/install.cmake)

@@ -10,6 +10,5 @@ endif()
 
 if(NOT TARGET discern::precompiled)
   include("${CMAKE_CURRENT_LIST_DIR}/precompiled.cmake")
-  discern_add_precompiled(discern_precompiled)
-  add_library(discern::precompiled ALIAS discern_precompiled)
+  discern_offer_precompiled()
 endif()

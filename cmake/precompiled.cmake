@@ -10,3 +10,12 @@ function(discern_add_precompiled name)
     target_compile_options(${name} PRIVATE -fno-semantic-interposition)
   endif()
 endfunction()
+
+# Gives that library the name discern::precompiled. An alias would not do: a user who installs a
+# library that links it would be told that it is in no export set. An imported target is exported
+# by its name alone, and find_package(discern) makes it again for whoever uses that library.
+function(discern_offer_precompiled)
+  discern_add_precompiled(discern_precompiled)
+  add_library(discern::precompiled INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(discern::precompiled INTERFACE discern_precompiled)
+endfunction()

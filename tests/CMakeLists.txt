@@ -28,6 +28,10 @@ discern_test(solver_tests LINK discern_numerics FOLDERS linalg solvers dictionar
 discern_test(contract_tests LINK discern_numerics FOLDERS methods accuracy)
 discern_test(model_tests LINK discern_numerics FOLDERS model features evaluation)
 discern_test(allocation_test LINK discern_speed SOURCES model/allocation_test.cpp)
+discern_test(macros_test LINK discern::discern SOURCES builds/macros.cpp)
+add_test(NAME exported_consumer COMMAND ${CMAKE_COMMAND} -DWAY=subdirectory -DLIBRARY=precompiled
+  "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DEigen3_DIR=${Eigen3_DIR}" "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
+  -S "${CMAKE_CURRENT_SOURCE_DIR}/builds/consumer" -B "${CMAKE_CURRENT_BINARY_DIR}/consumer")
 add_subdirectory(release)
 
 if(TARGET discern_demo)

@@ -74,8 +74,7 @@ TEST_CASE("Probabilities are calibrated, and unsure answers are unknown", "[cali
   const std::vector<int> labels = fitted(inner, data).predict(test.X);
   const auto answers = from_bytes<LinearModel<>>(bytes_of(model)).predict_or_unknown(test.X);
   for (Index i = 0; i < 300; ++i) {
-    CHECK((answers[i] ==
-           (probabilities.row(i).maxCoeff() >= 0.7 ? std::optional(labels[i]) : std::nullopt)));
+    CHECK(answers[i].value_or(-1) == (probabilities.row(i).maxCoeff() >= 0.7 ? labels[i] : -1));
   }
   CHECK(from_bytes<Calibrated<Any>>(bytes_of(model)).predict_proba(test.X) == probabilities);
   CHECK_THROWS_WITH(model.classifier().predict_proba(test.X), says("Calibrated"));

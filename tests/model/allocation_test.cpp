@@ -3,6 +3,8 @@
 #undef NDEBUG
 #define EIGEN_RUNTIME_NO_MALLOC
 
+#include <Eigen/SparseCore>
+#include <array>
 #include <cstdlib>
 #include <discern/model/linear_model.hpp>
 #include <iostream>
@@ -23,19 +25,29 @@ void* operator new(std::size_t size) {
 }
 
 int main() {
-  const auto model = discern::LinearModel<double, std::string>::load(
-      DISCERN_TESTS "/model/version1/calibrated.model");
+  using Model = discern::LinearModel<double, std::string>;
+  const auto model = Model::load(DISCERN_TESTS "/model/version1/calibrated.model");
+  const auto gated = Model::load(DISCERN_TESTS "/model/version2/strangers.model");
+  const auto hashed = Model::load(DISCERN_TESTS "/model/version2/sparse.model");
   const Eigen::MatrixXd X{{5, 1, 0, 1}, {0, 6, 1, 1}};
   const Eigen::VectorXd x = X.row(1);
   Eigen::VectorXd scores(3);
+  std::array<discern::RankedClass<>, 2> best;
+  const int starts[] = {0, 1}, columns[] = {5'000'000};
+  const double values[] = {6};
+  const Eigen::Map<const Eigen::SparseMatrix<double, Eigen::RowMajor>> sparse_x(
+      1, hashed.feature_count(), 1, starts, columns, values);
 
   allocations = 0;
   Eigen::internal::set_is_malloc_allowed(false);
   model.scores_into(X.row(0), scores);
   const Eigen::Index strided = model.predict_index(X.row(0));
   const Eigen::Index contiguous = model.predict_index(x);
+  model.best_classes(x, best);
+  const std::optional<Eigen::Index> known = gated.predict_index_or_unknown(x);
+  const Eigen::Index sparse = hashed.predict_index(sparse_x);
   Eigen::internal::set_is_malloc_allowed(true);
   std::cout << allocations << " allocations\n";
-  const bool right = model.classes()[strided] == "red" && model.classes()[contiguous] == "green";
+  const bool right = model.classes()[strided] == "red" && model.classes()[contiguous] == "green" && best[0].index == contiguous && known == contiguous && sparse == contiguous;
   return allocations == 0 && right && scores(strided) == scores.maxCoeff() ? 0 : 1;
 }

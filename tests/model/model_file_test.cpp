@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 
+#include <Eigen/SparseCore>
 #include <csignal>
 
 #include "support/data.hpp"
@@ -10,13 +11,17 @@ namespace {
 using Cause = ModelFileError::Cause;
 
 template <class Model = Any>
-std::optional<Cause> fault_in(const std::string& bytes) {
+Cause fault_in(const std::string& bytes) {
   try {
     from_bytes<Model>(bytes);
-    return std::nullopt;
   } catch (const ModelFileError& error) {
     return error.cause();
   }
+  throw std::logic_error("the file was not refused");
+}
+
+int version_of(const std::string& bytes) {
+  return bytes.at(8);
 }
 
 std::string with_header(const std::string& bytes, std::uint32_t version, std::uint64_t length) {
@@ -40,28 +45,34 @@ TEST_CASE("A file that is cut, damaged, newer or foreign gets its own error", "[
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     std::string flipped = bytes;
     flipped[i] = static_cast<char>(flipped[i] ^ (1 << (i % 8)));
-    CHECK(
-        (fault_in(bytes.substr(0, i)) == Cause::truncated && fault_in(flipped) == Cause::damaged));
+    CAPTURE(i);
+    CHECK(fault_in(bytes.substr(0, i)) == Cause::truncated);
+    CHECK(fault_in(flipped) == Cause::damaged);
   }
-  CHECK((fault_in(with_header(bytes, detail::format_version + 1, bytes.size() - 28)) ==
-         Cause::newer));
-  CHECK((fault_in(with_header(bytes, 1, std::uint64_t{1} << 60U)) == Cause::truncated));
-  CHECK((fault_in("a,b,label\n1,2,3\n4,5,6\n7,8,9\n") == Cause::not_a_model));
-  CHECK((fault_in<LCTL<>>(bytes) == Cause::other_method));
-  CHECK((fault_in<Accumulator<>>(bytes) == Cause::other_method));
+  CHECK(fault_in(with_header(bytes, detail::format_version + 1, bytes.size() - 28)) ==
+         Cause::newer);
+  CHECK(fault_in(with_header(bytes, 1, std::uint64_t{1} << 60U)) == Cause::truncated);
+  CHECK(fault_in("a,b,label\n1,2,3\n4,5,6\n7,8,9\n") == Cause::not_a_model);
+  CHECK(fault_in<LCTL<>>(bytes) == Cause::other_method);
+  CHECK(fault_in<Accumulator<>>(bytes) == Cause::other_method);
   CHECK(detail::checksum("123456789") == 0xCBF43926);
 }
 
 TEST_CASE("Sizes are checked even where the checksum is right", "[model]") {
   const Labelled data = clouds(6, 2, 2);
-  const std::string bytes = bytes_of(fitted(
-      Pipeline({StandardScaling(), RbfKernel()}, Any(GENERATE("lctl", "src", "llc"))), data));
+  Any model = Pipeline({StandardScaling(), RbfKernel()}, Any(GENERATE("lctl", "src", "llc", "ridge")));
+  if (model.method() == "ridge")
+    model = Calibrated(Pipeline({OneHot{{0}}, Impute()}, Ridge<>()), {2, 0.5, 0, 0.9});
+  const std::string bytes = bytes_of(fitted(model, data));
   int refused = 0;
   for (std::size_t i = 24; i + 4 < bytes.size(); ++i) {
     std::string body = bytes.substr(24, bytes.size() - 28);
     body[i - 24] = static_cast<char>(body[i - 24] ^ 0x41);
     try {
-      from_bytes<Any>(detail::framed(body)).predict(data.X);
+      const Any loaded = from_bytes<Any>(detail::framed(body));
+      loaded.predict(data.X);
+      loaded.table_features();
+      if (loaded.has_probabilities()) loaded.predict_or_unknown(data.X);
     } catch (const ModelFileError&) {
       ++refused;
     } catch (const InvalidInput&) {
@@ -86,7 +97,7 @@ TEST_CASE("Loading converts scalars and labels", "[model]") {
   CHECK(from_bytes<AnyClassifier<>>(bytes_of(converted.linear_model())).predict(data.X) ==
         model.predict(data.X));
   model.fit(data.X, words);
-  CHECK((fault_in(bytes_of(model)) == Cause::other_labels));
+  CHECK(fault_in(bytes_of(model)) == Cause::other_labels);
 }
 
 TEST_CASE("The locale changes nothing", "[model]") {
@@ -136,13 +147,59 @@ TEST_CASE("A failed save harms nothing, and a good one keeps links and permissio
 TEST_CASE("The files of format version 1 open, and predict what they did", "[model]") {
   const std::filesystem::path folder = DISCERN_TESTS "/model/version1";
   const MatrixXd X{{5, 1, 0, 1}, {0, 6, 1, 1}, {1, 0, 4, 2}};
-  std::vector<std::string> names = Any::methods();
-  names.insert(names.end(), {"nearest", "calibrated", "pipeline"});
-  for (const std::string& name : names) {
-    CAPTURE(name);
-    const auto model = AnyClassifier<>::load(folder / (name + ".model"));
+  CHECK(std::distance(std::filesystem::directory_iterator(folder), {}) >= 15);
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    CAPTURE(file.path());
+    const auto model = AnyClassifier<>::load(file.path());
+    CHECK(version_of(bytes_of(model)) == 1);
     CHECK(model.predict(X) == std::vector<std::string>{"red", "green", "blue"});
     CHECK(model.metadata().at("label_name")[0] == "colour");
     CHECK(bytes_of(from_bytes<AnyClassifier<>>(bytes_of(model))) == bytes_of(model));
   }
+}
+
+TEST_CASE("The files of format version 2 open, and answer what they did", "[model]") {
+  const auto open = [](const std::string& name) {
+    const std::string bytes = content_of(DISCERN_TESTS "/model/version2/" + name + ".model");
+    CHECK(version_of(bytes) == 2);
+    CHECK(version_of(bytes_of(from_bytes<AnyClassifier<>>(bytes))) == 2);
+    return from_bytes<AnyClassifier<>>(bytes);
+  };
+  const std::vector<std::string> colours = {"red", "green", "blue"};
+  const MatrixXd X{{5, 1, 0, 1}, {0, 6, 1, 1}, {1, 0, 4, 2}};
+  CHECK(open("offsets").predict_proba(MatrixXd{{3, 3, 1, 1}})(0, 2) == Approx(0.6677082));
+  CHECK(open("line").predict(MatrixXd{{1}, {2}, {3}}) == colours);
+
+  auto gated = open("strangers");
+  CHECK(gated.threshold() == 0.6);
+  CHECK(gated.accept() == 0.95);
+  CHECK(gated.predict_or_unknown(X)[1] == "green");
+  const MatrixXd stranger{{4, 3, 0, 1}};
+  CHECK(!gated.predict_or_unknown(stranger)[0].has_value());
+  gated.set_accept(1);
+  CHECK(gated.predict_or_unknown(stranger)[0] == "red");
+
+  Eigen::SparseMatrix<double, Eigen::RowMajor> hashed(3, Index{1} << 24);
+  for (Index i = 0; i < 3; ++i) hashed.coeffRef(i, 5'000'000 * i) = 5;
+  CHECK(open("sparse").predict(hashed) == colours);
+}
+
+TEST_CASE("A file keeps its report, and format version 1 where that is read rightly", "[model]") {
+  const Labelled data = clouds(30, 3, 3);
+  CHECK(version_of(bytes_of(fitted(Any("wcsdlsr"), data))) == 1);
+  CHECK(version_of(bytes_of(fitted(Pipeline<Ridge<>>({Impute()}), data))) == 1);
+  CHECK(version_of(bytes_of(fitted(Calibrated(Ridge<>()), data).classifier())) == 1);
+  CHECK(version_of(bytes_of(fitted(Calibrated(Ridge<>()), data).linear_model())) == 2);
+
+  FitReport report;
+  report.warnings = {"one", "two"};
+  report.trials = {{"a", 0.5, false}, {"b", 0.75, true}};
+  detail::Writer out;
+  detail::write_report(out, report);
+  const FitReport loaded = detail::read_report(detail::Section(out.bytes())["report"]);
+  CHECK(loaded.warnings == report.warnings);
+  REQUIRE(loaded.trials.size() == 2);
+  CHECK(loaded.trials[1].name == "b");
+  CHECK(loaded.trials[1].score == 0.75);
+  CHECK(loaded.trials[1].chosen);
 }

@@ -207,10 +207,10 @@ inline StrangerGate fit_stranger_gate(const HeldOutScores& held) {
     total += held.weights[i];
   }
   std::sort(ranked.begin(), ranked.end());
-  constexpr Index steps = 1000;
+  const Index steps = lesser<Index>(1000, count(ranked));
   double below = 0;
   for (Index step = 0, i = 0; step <= steps; ++step) {
-    const double wanted = total * as_double(step) / steps;
+    const double wanted = total * as_double(step) / as_double(steps);
     while (i + 1 < count(ranked) && below + ranked[i].second < wanted) below += ranked[i++].second;
     gate.similarities.push_back(ranked[i].first - 1e-6);  // Rounding must not refuse its equals.
   }

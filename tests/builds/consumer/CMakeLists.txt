@@ -12,5 +12,13 @@ else()
   FetchContent_MakeAvailable(discern)
 endif()
 
-add_executable(consumer main.cpp second.cpp)
-target_link_libraries(consumer PRIVATE discern::${LIBRARY})
+add_library(second STATIC second.cpp)
+target_link_libraries(second PUBLIC discern::${LIBRARY})
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE second)
+
+# A library that links discern can itself be installed.
+if(WAY STREQUAL "package" OR LIBRARY STREQUAL "precompiled")
+  install(TARGETS second EXPORT consumer-targets)
+  install(EXPORT consumer-targets DESTINATION share/cmake/consumer)
+endif()
