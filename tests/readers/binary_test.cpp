@@ -166,6 +166,11 @@ TEST_CASE_METHOD(Files, "A .mat file of version 4 is read", "[readers]") {
   CHECK(parse(bytes).values == in_rows);
   CHECK(parse(bytes).labels() == Texts{"1", "2", "1"});
   CHECK_THROWS_AS(parse(bytes.substr(0, bytes.size() - 4)), DataError);
+
+  // A sparse matrix has the type 2, and a row for each entry. The last row is its shape.
+  std::string sparse = matrix("X", 3, 3, {1, 3, 3, 1, 2, 2, 5, 6, 0});
+  sparse[0] = 2;
+  CHECK(parse(sparse + matrix("y", 3, 1, {1, 2, 1})).values == Numbers{5, 0, 0, 0, 0, 6});
 }
 
 TEST_CASE_METHOD(Files, "A variable that is not wanted does no harm", "[readers]") {

@@ -116,6 +116,17 @@ TEST_CASE_METHOD(Files, "Advice neither drops a class nor picks measurements", "
                     says("with --label-column,"));
 }
 
+TEST_CASE_METHOD(Files, "A row of totals is no sample, and ages are hardly classes", "[readers]") {
+  const std::string text = table_with("PASSENGERID", [](int i) { return i * i * 37 % 1009; });
+  CHECK(load(text).summary.plan.roles == "dfl");
+  CHECK_THROWS_WITH(parse(text + "Total,282,oak\n"), says("last line, 26") && says("totals"));
+  CHECK(parse(table_with("loss", [](int i) { return i % 2 == 0 ? "partial" : "total"; })).rows ==
+        24);
+  const std::string ages =
+      "kind,age\n" + lines(90, [](int i) { return concat(tree(i), ",", 20 + i % 30); });
+  CHECK_THAT(warnings_of(load(ages).summary), says("\"age\", is taken as a class"));
+}
+
 TEST_CASE_METHOD(Files, "Groups and kept cells go with their rows", "[readers]") {
   const std::string text = "who,p,kind\nann,1,x\nbob,,y\ncy,3,y\nann,4,x\n";
   ReadOptions flags;

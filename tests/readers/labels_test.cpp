@@ -11,6 +11,8 @@ TEST_CASE_METHOD(Files, "Labels may come from a second file", "[readers]") {
     CHECK(parse("1,2\n,\n5,6\n", options).labels() == Texts{"x", "z"});
     CHECK_THROWS_WITH(parse("1,2\n", options), says("1 rows, but"));
   }
+  CHECK_THAT(warnings_of(load("a,class\n1,7\n3,8\n5,9\n", options).summary),
+             says("--drop-columns class"));
 }
 
 TEST_CASE_METHOD(Files, "A missing label is no class, in any spelling or file", "[readers]") {

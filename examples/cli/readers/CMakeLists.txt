@@ -9,6 +9,6 @@ add_library(discern_readers STATIC
   table/records.cpp table/row_reader.cpp table/table.cpp)
 target_link_libraries(discern_readers
   PUBLIC discern_npy
-  PRIVATE discern_warnings discern_csv FastFloat::fast_float Iconv::Iconv LibArchive::LibArchive
-    PkgConfig::Matio)
+  PRIVATE discern_warnings discern_csv discern_matio FastFloat::fast_float LibArchive::LibArchive
+    $<TARGET_NAME_IF_EXISTS:discern_iconv>)
 set_target_properties(discern_readers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

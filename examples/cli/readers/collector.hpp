@@ -23,6 +23,8 @@ class Collector final : public RowSink {
 
   void reserve(std::size_t rows, std::size_t width) override {
     check_table_size(is_stream() ? 1 : rows, width);
+    promised_rows_ = rows;
+    batch_.width = width;
     if (!is_stream()) batch_.values.reserve(rows * width);
   }
 
@@ -71,6 +73,19 @@ class Collector final : public RowSink {
     summary.description = joined(remarks, "; ");
     for (std::string& warning : summary.warnings) warning.insert(0, file.string() + ": ");
     return std::move(batch_);
+  }
+
+  /// Gives up the rows so far, and throws with the advice that fits them.
+  [[noreturn]] void refuse_for_memory() {
+    const std::size_t rows = std::max(batch_.rows, promised_rows_);
+    // A stream holds a matrix of features x features, so it helps only with many more rows.
+    const bool stream_helps = !is_stream() && (batch_.is_sparse() || rows > 20 * batch_.width);
+    batch_ = {};
+    const bool trains = !options_.expected;
+    refuse(
+        "there is not enough memory to read it",
+        trains && stream_helps ? "; train --stream holds no rows" : "",
+        trains && sizeof(Scalar) > sizeof(float) ? "; --float halves the need of its values" : "");
   }
 
  private:
@@ -175,6 +190,7 @@ class Collector final : public RowSink {
   RowTagger tagger_;
   Gaps gaps_;
   Samples<Scalar> batch_;
+  std::size_t promised_rows_ = 0;
   std::size_t rows_ = 0;  // In completed batches, as is `dropped_`.
   std::size_t dropped_ = 0;
 };

@@ -126,8 +126,12 @@ Dataset<Scalar> collect(const std::filesystem::path& file, const ReadOptions& op
                         const TakeBatch<Scalar>& take) {
   return naming_file(file, [&] {
     Collector<Scalar> collector(options, take);
-    read_rows(file, options, collector);
-    return Dataset<Scalar>{collector.finish(file), collector.summary};
+    try {
+      read_rows(file, options, collector);
+      return Dataset<Scalar>{collector.finish(file), collector.summary};
+    } catch (const std::bad_alloc&) {
+      collector.refuse_for_memory();
+    }
   });
 }
 

@@ -170,7 +170,10 @@ Array describe_variable(const File& file, const Variable& variable) {
     return with_fault("it is a struct; save its fields as variables, with save -struct", true);
   if (info.isComplex != 0) return with_fault("it holds complex numbers", true);
   if (info.class_type == MAT_C_SPARSE) {
+    // In version 4 the shape is the last entry, so it is known only once all are read.
+    if (Mat_GetVersion(file.get()) == MAT_FT_MAT4) loaded(file, variable);
     check_mat(info.rank == 2);
+    array.layout.shape = {info.dims[0], info.dims[1]};
     array.sparse = {[file, variable, shape = array.layout.shape](const TakeEntry& take) {
                       visit_sparse(loaded(file, variable), shape, take);
                     },

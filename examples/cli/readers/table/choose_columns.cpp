@@ -96,6 +96,16 @@ const char* reason_to_leave_out(const Table& table, std::size_t column,
   return profile.is_nearly_all_different() ? "nearly all different" : nullptr;
 }
 
+void warn_of_label(const Table& table, std::size_t label, RowSink& sink) {
+  const Profile& profile = table.profiles[label];
+  if (table.name(label).empty() || is_label_name(table.name(label)) ||
+      table.declared[label] == Declared::category || profile.distinct_numbers <= 20)
+    return;
+  sink.summary.warnings.push_back(concat(
+      "each number in the last column, ", table.shown(label),
+      ", is taken as a class. If the labels are elsewhere, name their column with --label-column"));
+}
+
 void warn_of_ids(const Table& table, const Places& numbers, RowSink& sink) {
   Places ordered, named;
   for (const std::size_t column : numbers) {
@@ -130,6 +140,7 @@ void choose_columns(const Table& table, const MarkedTypes& marked, const ReadOpt
   });
   if (options.labels_inside() && !plan.label && !columns.empty()) {
     plan.label = default_label(table, columns);
+    warn_of_label(table, *plan.label, sink);
     remove_columns(columns, [&](std::size_t c) { return c == plan.label; });
   }
 
@@ -142,6 +153,12 @@ void choose_columns(const Table& table, const MarkedTypes& marked, const ReadOpt
     if (reason != nullptr) {
       left_out[reason].push_back(column);
       continue;
+    }
+    if (sink.outside_labels && is_label_name(table.name(column))) {
+      sink.summary.warnings.push_back(
+          concat("column ", table.shown(column), " is a feature, since the labels come from ",
+                 sink.outside_labels->origin, ". If it has them too, pass --drop-columns ",
+                 table.key(column)));
     }
     plan.features.push_back(column);
     plan.types.push_back(marked[column].value_or(evident_type(table, column)));

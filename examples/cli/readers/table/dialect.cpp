@@ -98,7 +98,7 @@ Opening split_opening(const std::vector<std::string>& lines, const ReadOptions& 
   // One column shows no separator, so a file for a model of one feature has that of its training.
   if (trained.separator && options.expected->width == 1 && trained.decimal_mark == ',') {
     Split split = split_at(*trained.separator, lines, trained);
-    if (split.in_numbers > 0) return std::move(split);
+    if (split.in_numbers > 0) return Opening{split.dialect, std::move(split.records), split.width};
   }
   std::optional<Split> best;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {

@@ -106,7 +106,10 @@ class HeadingFinder {
       if (is_known_name(row[column])) return true;
       has_lone_word = has_lone_word || column + 1 == width_ || below.numbers > below.words;
     }
-    if (values.empty() && row.filled() == width_ && likeness_of(first).data() == 0) ask(row);
+    if (values.empty() && row.filled() == width_ && likeness_of(first).data() == 0) {
+      if (records_.size() == first + 1 && !options_.expected) return true;
+      ask(row);
+    }
     if (values.size() < 2 ||
         std::adjacent_find(values.begin(), values.end(), std::greater_equal<>()) != values.end())
       return false;

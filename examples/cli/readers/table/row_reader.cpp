@@ -18,6 +18,25 @@ std::string plain_code(std::string_view cell) {
   return plain_number_label(cell, has_comma && !parse_grouped_number(cell, '.') ? ',' : '.');
 }
 
+/// The quick way for pixels and counts, which fill the tables with the most cells for their size.
+bool read_short_count(std::string_view cell, double& value) {
+  if (cell.empty() || cell.size() > 3) return false;
+  int count = 0;
+  for (const char digit : cell) {
+    if (digit < '0' || digit > '9') return false;
+    count = 10 * count + (digit - '0');
+  }
+  value = count;
+  return true;
+}
+
+bool starts_like_totals(const Record& row) {
+  if (row[0].size() < 3 || row[0].size() > 11 || row[0][0] < 'A') return false;
+  const std::string word = lower_case(row[0]);
+  return word == "total" || word == "totals" || word == "total:" || word == "grand total" ||
+         word == "sum";
+}
+
 }  // namespace
 
 RowReader::RowReader(const Table& table, const ReadOptions& options, RowSink& sink)
@@ -60,6 +79,8 @@ void RowReader::read(const Record& row) {
     if (!options_.drops_rows()) refuse_row(row, *fault);
     sink_.drop_row(tags_);
   } else {
+    if (options_.needs_labels && starts_like_totals(row))
+      totals_line_ = totals_line_ ? 0 : row.line;
     feature_of_.empty() ? sink_.add(values_, tags_)
                         : sink_.add_sparse(entries_, values_.size(), tags_);
     sink_.summary.rows_with_new_levels += has_new_level_ ? 1 : 0;
@@ -78,8 +99,10 @@ RowReader::Outcome RowReader::convert(const Record& row) {
   if (Outcome fault = read_tags(row)) return fault;
   if (!feature_of_.empty()) return read_sparse_features(row);
   for (std::size_t feature = 0; feature < values_.size(); ++feature) {
-    if (Outcome fault = read_cell(feature, row[plan_.features[feature]], values_[feature]))
-      return fault;
+    const std::string_view cell = row[plan_.features[feature]];
+    if (plan_.types[feature] == FeatureType::number && read_short_count(cell, values_[feature]))
+      continue;
+    if (Outcome fault = read_cell(feature, cell, values_[feature])) return fault;
   }
   return std::nullopt;
 }
@@ -258,6 +281,10 @@ void RowReader::finish() {
     if (plan_.types[feature] == FeatureType::number_or_gap) plan.words_are_gaps.insert(feature);
   }
   for (auto& [feature, category] : categories_) plan.levels[feature] = std::move(category.levels);
+  if (totals_line_ == line_) {
+    refuse("its last line, ", line_,
+           ", starts like a row of totals, which is no sample; remove it");
+  }
   if (!options_.expected) return report_categories();
   const std::size_t rows = sink_.summary.rows_with_new_levels;
   if (rows == 0) return;

@@ -59,6 +59,7 @@ class RowReader {
 
   std::size_t rows_ = 0;
   std::size_t line_ = 0;
+  std::optional<std::size_t> totals_line_;  // The line that starts with Total; 0 if several do.
   bool has_new_level_ = false;
   std::string new_level_;  // The first, with its column.
   std::vector<double> values_;

@@ -42,9 +42,12 @@ std::string Table::shown(std::size_t column) const {
 
 std::string Table::listed(const Places& columns, std::size_t most) const {
   std::vector<std::string> items(columns.size());
-  for (std::size_t i = 0; i < std::min(columns.size(), most); ++i) items[i] = shown(columns[i]);
-  const bool by_number = !columns.empty() && name(columns[0]).empty();
-  return (!by_number ? "" : columns.size() == 1 ? "column " : "columns ") + short_list(items, most);
+  for (std::size_t i = 0; i < std::min(columns.size(), most); ++i) {
+    const bool needs_word = name(columns[i]).empty() && (i == 0 || !names.empty());
+    const char* const word = names.empty() && columns.size() > 1 ? "columns " : "column ";
+    items[i] = (needs_word ? word : "") + shown(columns[i]);
+  }
+  return short_list(items, most);
 }
 
 std::string Table::key(std::size_t column) const {
@@ -87,11 +90,15 @@ bool is_label_name(std::string_view name) {
 
 bool is_id_name(std::string_view name) {
   const std::string word = loose_name(name);
-  if (word == "id" || word == "rowid" || word == "index" || word == "unnamed:0" || word == "#" ||
-      word == "rownames")
+  if (word == "id" || word == "index" || word == "unnamed:0" || word == "#" || word == "rownames")
     return true;
   if (name.size() < 3 || lower_case(name.substr(name.size() - 2)) != "id") return false;
-  // The last word must be "id", which it is not in "acid" or "ACID".
+  // The last word must be "id". It is not in "acid" or "PAID", so a name in one case needs a stem.
+  for (const std::string_view stem :
+       {"case", "customer", "employee", "image", "item", "order", "passenger", "patient", "product",
+        "record", "row", "sample", "student", "subject", "user", "uu"}) {
+    if (std::string_view(word).substr(0, word.size() - 2) == stem) return true;
+  }
   const char before = name[name.size() - 3];
   return std::string_view(" _-.").find(before) != std::string_view::npos ||
          (before >= 'a' && before <= 'z' && name[name.size() - 2] == 'I');
