@@ -14,4 +14,12 @@ int main() {
   const discern::FitReport report = model.fit(digits.X, digits.y);
   std::cout << "gamma " << report.chosen.at("gamma") << ", accuracy "
             << model.score(digits.X_test, digits.y_test) << '\n';
+
+  discern::Pipeline learned({discern::LearnedKernel()}, discern::WCSDLSR<float>());
+  learned.fit(digits.X, digits.y);
+  const Eigen::VectorXd importances = learned.feature_importances();
+  Eigen::Index pixel = 0;
+  importances.maxCoeff(&pixel);
+  std::cout << "the learned kernel relies most on pixel " << pixel << ", accuracy "
+            << learned.score(digits.X_test, digits.y_test) << '\n';
 }

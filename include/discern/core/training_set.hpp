@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,8 +21,9 @@ struct TrainingSet {
   SparseView<Scalar> sparse = {};  ///< In place of `samples`, for a method that takes it.
 
   // What a kernel map knows of the samples that it has made, which spares the fit some work.
-  std::optional<double> known_penalty = {};        ///< The best ridge penalty.
-  const Matrix<Scalar>* inner_products = nullptr;  ///< X'X, neither centred nor weighted.
+  std::optional<double> known_penalty = {};  ///< The best ridge penalty.
+  std::shared_ptr<const Matrix<Scalar>> inner_products =
+      {};  ///< X'X, neither centred nor weighted.
 
   bool is_sparse() const { return sparse.starts != nullptr; }
   Index feature_count() const { return is_sparse() ? sparse.feature_count : samples.rows(); }

@@ -129,6 +129,8 @@ void PipelineModel<Scalar>::fit_maps(TrainingSet<Scalar>& data, SampleStorage<Sc
   for (Index step = 0; step < count(maps_); ++step) {
     FeatureMap<Scalar>& map = *maps_[step];
     const std::string title = concat("the ", map.kind(), " step");
+    data.known_penalty.reset();  // These two describe only the features that the last map made.
+    data.inner_products.reset();
     if (data.is_sparse() && map.sparse_use() != SparseUse::none) {
       map.fit(data, choices);
       data.replace_samples(map.apply_sparse(data.sparse, storage));

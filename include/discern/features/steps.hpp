@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "discern/features/impute.hpp"
+#include "discern/features/learned_kernel.hpp"
 #include "discern/features/one_hot.hpp"
 #include "discern/features/random_projection.hpp"
 #include "discern/features/rbf_kernel.hpp"
@@ -16,8 +17,8 @@
 namespace discern {
 
 /// One step of a `Pipeline`, with its options.
-using FeatureStep =
-    std::variant<StandardScaling, UnitLength, RandomProjection, RbfKernel, OneHot, Impute>;
+using FeatureStep = std::variant<StandardScaling, UnitLength, RandomProjection, RbfKernel, OneHot,
+                                 Impute, LearnedKernel>;
 
 namespace detail {
 
@@ -36,7 +37,10 @@ struct Maps {
   static Pointer of(const RandomProjection& step) {
     return std::make_unique<ProjectionMap<Scalar>>(step);
   }
-  static Pointer of(const RbfKernel& step) { return std::make_unique<NystroemMap<Scalar>>(step); }
+  static Pointer of(const RbfKernel& step) { return std::make_unique<RbfMap<Scalar>>(step); }
+  static Pointer of(const LearnedKernel& step) {
+    return std::make_unique<LearnedMap<Scalar>>(step);
+  }
   static Pointer of(const OneHot& step) { return std::make_unique<OneHotMap<Scalar>>(step); }
   static Pointer of(Impute /*step*/) { return std::make_unique<ImputeMap<Scalar>>(); }
 

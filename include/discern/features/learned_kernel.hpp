@@ -1,0 +1,207 @@
+#pragma once
+
+// A Laplace kernel whose metric is learned from the labels, after the recursive feature machines of
+// Radhakrishnan, Beaglehole, Pandit and Belkin:
+//
+//     k(x, x') = exp(-w |S (a - a')|_2 - (1 - w) |D (r - r')|_1)
+//
+// a is x standardised and softly clipped, and r is its rank among the training values. The first
+// term, with a full matrix S, suits smooth boundaries. The second, with a diagonal D, follows
+// single features as trees do. The mix w is chosen by leave-one-out error.
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "discern/features/kernel/feature_scales.hpp"
+#include "discern/features/kernel/kernel_search.hpp"
+#include "discern/features/kernel/metric_learner.hpp"
+#include "discern/features/kernel/nystroem_map.hpp"
+
+namespace discern {
+
+/// A pipeline step for tables: a kernel map that learns which features and directions matter. The
+/// features may be in any units, and need no scaling before it.
+///
+///     Pipeline model({LearnedKernel()}, WCSDLSR<double>());
+///     model.fit(X, y);
+///     Eigen::VectorXd importances = model.feature_importances();
+struct LearnedKernel {
+  std::optional<int>
+      landmarks;  ///< The number of outputs. Automatic: from the samples and classes.
+  std::uint64_t seed = 0;
+};
+
+namespace detail {
+
+template <>
+inline void list_fields(LearnedKernel& options, FieldList& fields) {
+  fields.number("landmarks", options.landmarks, Range::positive,
+                "points that the kernel compares with");
+  fields.seed(options.seed);
+}
+
+template <typename Scalar>
+class LearnedMap final : public NystroemMap<Scalar> {
+ public:
+  explicit LearnedMap(const LearnedKernel& options = {}) : options_(options) {}
+
+  std::string kind() const override { return "learned"; }
+  std::unique_ptr<FeatureMap<Scalar>> blank() const override {
+    return std::make_unique<LearnedMap>(options_);
+  }
+  void list_options(FieldList& fields) override { list_fields(options_, fields); }
+  void list_learned(NamedMatrices<Scalar>& matrices) const override {
+    if (directions_.size() > 0) matrices["directions"] = directions_;
+    matrices["axes"] = axes_;
+  }
+  Vector<double> importances(const Vector<double>& /*of_outputs*/) const override {
+    return importances_.template cast<double>();
+  }
+  void write(Writer& out) const override;
+  Index read(const Section& in, Index inputs) override;
+
+ private:
+  static constexpr Index most_scale_rows = 20'000;
+  static constexpr Index most_metric_rows = 1500;
+  static constexpr Index most_search_rows = 1000;
+  static constexpr Index most_directions = 1024;  // With more features than this, w is 0.
+
+  std::optional<int> asked_landmarks() const override { return options_.landmarks; }
+  Index automatic_landmarks(Index distinct_samples, Index classes) const override {
+    const Index enough = std::clamp<Index>(greater(distinct_samples / 8, 80 * classes), 1000, 2500);
+    // With every sample a landmark the fit is so much cheaper that it pays to take a few more.
+    return 2 * distinct_samples <= 3 * enough ? distinct_samples : enough;
+  }
+  std::uint64_t seed() const override { return options_.seed; }
+  double tune(const TrainingSet<Scalar>& data, const DistinctSamples<Scalar>& distinct,
+              FitReport& choices) override;
+
+  /// w S a, and below it (1 - w) D r.
+  Matrix<Scalar> embed(Matrix<Scalar> samples) const override;
+  void compare(const View<Scalar>& left, const View<Scalar>& right,
+               Output<Scalar> out) const override;
+
+  LearnedKernel options_;
+  SoftScale<Scalar> soft_;
+  RankScale<Scalar> ranks_;
+  Matrix<Scalar> directions_;  // w S; empty if w is 0.
+  Vector<Scalar> axes_;        // The diagonal of (1 - w) D.
+  Vector<Scalar> importances_;
+};
+
+template <typename Scalar>
+double LearnedMap<Scalar>::tune(const TrainingSet<Scalar>& data,
+                                const DistinctSamples<Scalar>& distinct, FitReport& choices) {
+  const Matrix<Scalar> sorted =
+      sorted_features(data.samples.copy_columns(distinct.choose(most_scale_rows, seed())));
+  soft_.fit(sorted);
+  ranks_.fit(sorted);
+  const auto scaled = [&](const auto& scale, const KernelRidge<Scalar>& ridge) -> Matrix<float> {
+    Matrix<Scalar> samples = data.samples.copy_columns(ridge.rows());
+    scale.apply(samples);
+    return samples.template cast<float>();
+  };
+
+  // The metric flatters the rows that it learns from, so the search takes its own from the far end.
+  const Indices order = distinct.choose(distinct.size(), seed());
+  KernelRidge<Scalar> learning(data, distinct, order, most_metric_rows);
+  KernelRidge<Scalar> judging(data, distinct, {order.rbegin(), order.rend()}, most_search_rows);
+  MetricLearner<Scalar> learner(learning);
+
+  const auto D = learner.learn_axes(scaled(ranks_, learning));
+  PairDistances<float> along_axes;
+  along_axes.measure(Matrix<float>(D.map.col(0).asDiagonal() * scaled(ranks_, judging)),
+                     Norm::manhattan);
+  axes_ = (along_axes.factor * D.map).template cast<Scalar>();
+  importances_ = D.relevance.template cast<Scalar>();
+  if (data.feature_count() > most_directions) {
+    const auto alone = [&](int /*setting*/, Index j, Output<float> d) {
+      d.col(0) = along_axes.values.col(j).tail(d.rows());
+    };
+    choices.chosen["mix"] = 0;
+    return KernelSearch<Scalar>(judging, {0, 0, 0, -3, 0, alone}).run().penalty;
+  }
+
+  const auto S = learner.learn_directions(scaled(soft_, learning), D.relevance);
+  PairDistances<float> smooth;
+  smooth.measure(product(S.map, scaled(soft_, judging)), Norm::euclidean);
+  const auto mix = [](int setting) { return 0.5 + 0.35 * setting; };
+  const auto mixed = [&](int setting, Index j, Output<float> d) {
+    const auto w = static_cast<float>(mix(setting));
+    d.col(0) =
+        w * smooth.values.col(j).tail(d.rows()) + (1 - w) * along_axes.values.col(j).tail(d.rows());
+  };
+  const auto best = KernelSearch<Scalar>(judging, {-1, 1, 0, -3, 0, mixed}).run();
+
+  const auto w = static_cast<Scalar>(choices.chosen["mix"] = mix(best.setting));
+  directions_ = w * (smooth.factor * S.map).template cast<Scalar>();
+  axes_ *= 1 - w;
+  importances_ = (1 - w) * importances_ + w * S.relevance.template cast<Scalar>();
+  return best.penalty;
+}
+
+template <typename Scalar>
+Matrix<Scalar> LearnedMap<Scalar>::embed(Matrix<Scalar> samples) const {
+  Matrix<Scalar> points(directions_.rows() + axes_.size(), samples.cols());
+  if (directions_.size() > 0) {
+    Matrix<Scalar> a = samples;
+    soft_.apply(a);
+    assign_product(points.topRows(directions_.rows()), directions_, a);
+  }
+  ranks_.apply(samples);
+  for (Index i = 0; i < samples.cols(); ++i)
+    points.col(i).tail(axes_.size()) = axes_.cwiseProduct(samples.col(i));
+  return points;
+}
+
+template <typename Scalar>
+void LearnedMap<Scalar>::compare(const View<Scalar>& left, const View<Scalar>& right,
+                                 Output<Scalar> out) const {
+  const Index smooth = directions_.rows();
+  const Index ranked = axes_.size();
+  for_blocks(right.cols(), kernel_block, [&](Index first, Index size) {
+    auto values = out.middleCols(first, size);
+    values.setZero();
+    if (smooth > 0) {
+      Distances<Scalar>::add(Norm::euclidean, left.middleRows(0, smooth),
+                             right.block(0, first, smooth, size), values);
+    }
+    Distances<Scalar>::add(Norm::manhattan, left.middleRows(smooth, ranked),
+                           right.block(smooth, first, ranked, size), values);
+    Distances<Scalar>::decay(values);
+  });
+}
+
+template <typename Scalar>
+void LearnedMap<Scalar>::write(Writer& out) const {
+  write_options(out, options_);
+  out.matrix("importances", importances_);
+  if (directions_.size() > 0) {
+    soft_.write(out);
+    out.matrix("directions", directions_);
+  }
+  ranks_.write(out);
+  out.matrix("axes", axes_);
+  this->write_landmarks(out);
+}
+
+template <typename Scalar>
+Index LearnedMap<Scalar>::read(const Section& in, Index inputs) {
+  options_ = read_options<LearnedKernel>(in);
+  importances_ = in["importances"].matrix<Scalar>(inputs, 1);
+  if (const auto directions = in.find("directions")) {
+    soft_.read(in, inputs);
+    directions_ = directions->matrix<Scalar>(inputs, inputs);
+  }
+  ranks_.read(in, inputs);
+  axes_ = in["axes"].matrix<Scalar>(inputs, 1);
+  return this->read_landmarks(in, directions_.rows() + axes_.size());
+}
+
+DISCERN_COMPILE_ONCE(class LearnedMap);
+
+}  // namespace detail
+}  // namespace discern
