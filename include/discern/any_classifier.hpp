@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "discern/auto.hpp"
 #include "discern/baselines/dksvd.hpp"
 #include "discern/baselines/dlsr.hpp"
 #include "discern/baselines/dtl.hpp"
@@ -66,9 +67,11 @@ struct Methods {
 template <typename Scalar>
 auto Methods<Scalar>::all() -> const std::vector<Entry>& {
   static const std::vector<Entry> entries = {
-      entry<LCTLMethod>(),  entry<WCSDLSRMethod>(), entry<RidgeMethod>(),   entry<DLSRMethod>(),
-      entry<DTLMethod>(),   entry<SRCMethod>(),     entry<LLCMethod>(),     entry<KSVDMethod>(),
-      entry<DKSVDMethod>(), entry<LCKSVD1Method>(), entry<LCKSVD2Method>(),
+      entry<LCTLMethod>(),    entry<WCSDLSRMethod>(), entry<RidgeMethod>(),
+      entry<DLSRMethod>(),    entry<DTLMethod>(),     entry<SRCMethod>(),
+      entry<LLCMethod>(),     entry<KSVDMethod>(),    entry<DKSVDMethod>(),
+      entry<LCKSVD1Method>(), entry<LCKSVD2Method>(), entry<RectifiedLCTLMethod>(),
+      entry<AutoModel>(),
   };
   return entries;
 }

@@ -46,6 +46,8 @@ struct Progress {
   int iteration = 0;  ///< Counts from 1.
   int max_iterations = 0;
   double objective = 0;
+  std::string stage = {};  ///< What `Auto` is doing. Empty for the other methods.
+  double fraction = -1;    ///< Of the whole fit, from 0 to 1. Negative if only the iterations tell.
 };
 
 /// Called on the fitting thread after each iteration. Return false to cancel.

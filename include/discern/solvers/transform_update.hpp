@@ -33,6 +33,12 @@ class TransformStep {
   /// The T that is best for codes Z, given ZX'.
   Transform solve(const Matrix<Scalar>& code_products) const;
 
+  /// The `matrix` of the T that is best without the term -log det T, which is a ridge fit.
+  Matrix<Scalar> solve_ridge(const Matrix<Scalar>& code_products) const {
+    if (ridge_.design().is_wide()) return product(code_products, hat_);
+    return ridge_.cholesky().solve_right(code_products);
+  }
+
   /// Z = TX and sums += ZX', for the held samples from `first` on.
   void outputs(const Transform& T, Index first, Output<Scalar> Z) const {
     if (!ridge_.design().is_wide()) return ridge_.design().held().outputs(T.matrix, first, Z);
