@@ -1,64 +1,36 @@
 """Runs discern and its peers in turn, on the same splits and cores, and prints Markdown tables.
 
 FOLDER holds train_x.npy, train_y.npy, test_x.npy and test_y.npy, or folders that do. Without one,
-the demo's digits are used. Samples should have unit length, as the published LCTL settings expect.
+the demo's digits are used. For the part text, the files are train.svm and test.svm.
+
+  peers    the linear methods and the RBF map against their like; samples should have unit length
+  rates    our own speed, by threads and by scalar
+  release  against another build of ours, named by --baseline
+  busy     a small fit while another process keeps a core busy
+  tables   Auto against a forest, LightGBM and a tuned SVC
+  text     sparse WCSDLSR and Auto against liblinear
+  growth   ten times the samples, on Fashion-MNIST and on 1,000 classes
+  kernel   the RBF map on Fashion-MNIST, and with --baseline that build's too
+  svc      SVC on Fashion-MNIST
+  million  Auto on a million rows
 """
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from statistics import mean
 
 import chart
 import data_sets
 import numpy as np
+from timing import Build, Run, header, paper_lctl, peer, row
 
-HERE = Path(__file__).parent
-PAPER_ATOMS = {"yale": 4, "yaleb": 15, "scene15": 30}  # 5 for any other set
-LIBLINEAR_COSTS = (1, 10, 100)
-
-
-@dataclass
-class Run:
-    accuracy: float
-    fit_seconds: float
-    predict_seconds: float
-    megabytes: float
-    iterations: int = 0
-
-    def seconds(self, with_prediction: bool = False) -> float:
-        return self.fit_seconds + with_prediction * self.predict_seconds
-
-    def cells(self, with_prediction: bool = False) -> list[str]:
-        seconds = self.seconds(with_prediction)
-        return [f"{100 * self.accuracy:.1f}", f"{seconds:.3g}", f"{self.megabytes:.0f}"]
-
-
-def measure(command: list[Any], threads: int | None = None) -> Run:
-    """GNU time reports the child's own peak memory; getrusage would count this process's too."""
-    environment = os.environ | ({"OMP_NUM_THREADS": str(threads)} if threads else {})
-    done = subprocess.run(
-        ["time", "-f", "%M", *map(str, command)], env=environment, capture_output=True, text=True
-    )
-    if done.returncode != 0:
-        sys.exit(done.stderr)
-    figures = json.loads(done.stdout.splitlines()[-1])
-    return Run(**figures, megabytes=int(done.stderr.split()[-1]) * 1024 / 1e6)
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*cells: str) -> None:
-    print()
-    row(*cells)
-    print("|" + "---|" * len(cells))
+PARTS = "peers rates release busy tables text growth kernel svc million".split()
+ONE_CORE_PEERS = ("liblinear", "svc")
+TABLE_PEERS = ("logistic", "forest", "lightgbm", "tuned-svc")
 
 
 def sizes(folder: Path) -> tuple[int, int, int]:
@@ -81,113 +53,201 @@ def operations(method: str, folder: Path, iterations: int) -> float:
     return setup + iterations * each[method]
 
 
-class Benchmark:
-    def __init__(self, programs: Path) -> None:
-        self.programs = programs
+def given_width(ours: Build, folder: Path) -> str:
+    return f"wcsdlsr rbf gamma={ours.run(folder, 'wcsdlsr rbf').chosen['gamma']}"
 
-    def ours(self, folder: Path, words: str, threads: int | None = None) -> Run:
-        return measure([self.programs / "time_method", folder, *words.split()], threads)
 
-    def peer(self, folder: Path, name: str) -> Run:
-        def run(setting: int) -> Run:
-            return measure([sys.executable, HERE / "peers.py", folder, name, setting])
+def against_peers(ours: Build, folders: list[Path], peers: list[str] | None) -> dict[str, float]:
+    ratios = {}
+    header("Set", "Ours", "%", "s", "MB", "Peer", "%", "s", "MB", "Ratio", "On one thread")
+    for folder in folders:
+        paper = paper_lctl(folder)
+        matches = {
+            "numpy-lctl": [f"{paper} coder=ridge", paper, "lctl"],
+            "liblinear": ["wcsdlsr"],
+            "mlpack-softmax": ["wcsdlsr"],
+            "ridge-cv": ["ridge"],
+            "svc": ["wcsdlsr rbf", given_width(ours, folder)],
+            "src-lars": ["src"],
+            "mlpack-lars": ["src"],
+            "src-omp": ["src coder=omp sparsity=30"],
+        }
+        for name in peers or matches:
+            theirs = peer(folder, name)
+            for words in matches[name]:
+                mine, coding = ours.run(folder, words), words.startswith("src")
+                ratio = theirs.seconds(coding) / mine.seconds(coding)
+                alone = ""
+                if name in ONE_CORE_PEERS:
+                    alone = f"{theirs.seconds() / ours.run(folder, words, threads=1).seconds():.1f}"
+                cells = (*mine.cells(coding), name, *theirs.cells(coding), f"{ratio:.1f}", alone)
+                row(folder.name, words, *cells)
+                if "paper" not in words and "gamma" not in words:
+                    ratios[f"{folder.name}: {words} against {name}"] = ratio
+    return ratios
 
-        if name == "liblinear":  # It gets the cost that does best on the test split, untimed.
-            return max(map(run, LIBLINEAR_COSTS), key=lambda result: result.accuracy)
-        return run(PAPER_ATOMS.get(folder.name, 5))
 
-    def against_peers(self, folders: list[Path], peers: list[str] | None) -> dict[str, float]:
-        ratios = {}
-        header("Set", "Ours", "%", "s", "MB", "Peer", "%", "s", "MB", "Ratio")
-        for folder in folders:
-            paper = f"lctl paper atoms_per_class={PAPER_ATOMS.get(folder.name, 5)}"
-            matches = {
-                "numpy-lctl": [f"{paper} coder=ridge", paper, "lctl"],
-                "liblinear": ["wcsdlsr"],
-                "mlpack-softmax": ["wcsdlsr"],
-                "ridge-cv": ["ridge"],
-                "svc": ["wcsdlsr rbf"],
-                "src-lars": ["src"],
-                "mlpack-lars": ["src"],
-                "src-omp": ["src coder=omp sparsity=30"],
-            }
-            for name in peers or matches:
-                theirs = self.peer(folder, name)
-                for words in matches[name]:
-                    mine, coding = self.ours(folder, words), words.startswith("src")
-                    ratio = theirs.seconds(coding) / mine.seconds(coding)
-                    cells = (*mine.cells(coding), name, *theirs.cells(coding), f"{ratio:.1f}")
-                    row(folder.name, words, *cells)
-                    if "paper" not in words:
-                        ratios[f"{folder.name}: {words} against {name}"] = ratio
-        return ratios
+def own_rates(ours: Build, folders: list[Path]) -> None:
+    header("Set", "Method", "%", "s", "MB", "One thread / all", "Double / float", "GFLOP/s")
+    for folder in folders:
+        for method in ("lctl", "wcsdlsr", "ridge", "rlctl", "auto"):
+            base = ours.run(folder, method)
+            alone = ours.run(folder, method, threads=1).seconds() / base.seconds()
+            single = base.seconds() / ours.run(folder, f"{method} float").seconds()
+            rate = ""
+            if method not in ("rlctl", "auto"):
+                rate = f"{operations(method, folder, base.iterations) / base.seconds() / 1e9:.0f}"
+            row(folder.name, method, *base.cells(), f"{alone:.2f}", f"{single:.2f}", rate)
+    kernels = json.loads(subprocess.check_output([ours.programs / "time_kernels"]))
+    header("Kernel", "Ours", "Eigen")
+    row("Matrix product, GFLOP/s", *(f"{r / 1e9:.0f}" for r in kernels["product_rate"].values()))
+    for shape, times in kernels["one_sample"].items():
+        row(f"One sample, {shape}, microseconds", *(f"{t * 1e6:.2f}" for t in times.values()))
 
-    def own_rates(self, folders: list[Path]) -> None:
-        header("Set", "Method", "s", "One thread / all", "Double / float", "GFLOP/s")
-        for folder in folders:
-            for method in ("lctl", "wcsdlsr", "ridge"):
-                base = self.ours(folder, method)
-                alone = self.ours(folder, method, threads=1).seconds() / base.seconds()
-                single = base.seconds() / self.ours(folder, f"{method} float").seconds()
-                rate = operations(method, folder, base.iterations) / base.seconds() / 1e9
-                cells = (f"{base.seconds():.3g}", f"{alone:.2f}", f"{single:.2f}", f"{rate:.0f}")
-                row(folder.name, method, *cells)
-        kernels = json.loads(subprocess.check_output([self.programs / "time_kernels"]))
-        header("Kernel", "Ours", "Eigen")
-        row("Matrix product, GFLOP/s", *(f"{r / 1e9:.0f}" for r in kernels["product_rate"].values()))
-        for shape, times in kernels["one_sample"].items():
-            row(f"One sample, {shape}, microseconds", *(f"{t * 1e6:.2f}" for t in times.values()))
 
-    def growth(self, small: Path, large: Path) -> None:
-        samples, features, _ = sizes(large)
-        header(f"{small.name} to {large.name}", "%", "s", "MB", "Time ratio", "Memory / data")
+def against_baseline(ours: Build, baseline: Build, folders: list[Path]) -> None:
+    header("Set", "Method", "%", "s", "MB", "Baseline, %", "s", "MB", "Ratio")
+    for folder in folders:
+        for words in ("lctl", paper_lctl(folder), "wcsdlsr", "ridge", "wcsdlsr rbf"):
+            mine, theirs = ours.run(folder, words), baseline.run(folder, words)
+            ratio = theirs.seconds() / mine.seconds()
+            row(folder.name, words, *mine.cells(), *theirs.cells(), f"{ratio:.2f}")
+
+
+def on_a_busy_machine(ours: Build, folders: list[Path]) -> None:
+    header("Set", "Method", "One thread, s", "All threads beside a busy process, s", "Ratio")
+    for folder in folders:
         for method in ("lctl", "wcsdlsr", "ridge"):
-            before, after = self.ours(small, method), self.ours(large, method)
-            share = after.megabytes * 1e6 / (8 * samples * features)
-            row(method, *after.cells(), f"{after.seconds() / before.seconds():.1f}", f"{share:.2f}")
-
-    def against_svc(self, folder: Path) -> None:
-        header(folder.name, "%", "s", "MB", "Predicting, s")
-        words = "wcsdlsr rbf landmarks=5000 float"
-        for name, run in ((words, self.ours(folder, words)), ("svc", self.peer(folder, "svc"))):
-            row(name, *run.cells(), f"{run.predict_seconds:.3g}")
+            alone = ours.run(folder, method, threads=1).seconds()
+            with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as rival:
+                try:
+                    busy = ours.run(folder, method).seconds()
+                finally:
+                    rival.kill()
+            row(folder.name, method, f"{alone:.3g}", f"{busy:.3g}", f"{busy / alone:.1f}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, metavar="FOLDER")
-    parser.add_argument("--programs", type=Path, default=HERE.parents[1] / "build/examples")
-    parser.add_argument("--peers", type=lambda text: text.split(","), help="default: all")
-    parser.add_argument(
-        "--parts",
-        type=lambda text: text.split(","),
-        default=["peers", "rates"],
-        help="from peers, rates, growth and svc; the last two need Fashion-MNIST",
+def on_tables(ours: Build, folders: list[Path], peers: list[str] | None) -> list[chart.Point]:
+    """The peers get one core each, so Auto also runs on one."""
+    mine = ("auto", "wcsdlsr learned", "wcsdlsr rbf", "rlctl", "wcsdlsr")
+    runs: dict[str, list[Run]] = {name: [] for name in (*mine, *(peers or TABLE_PEERS))}
+    alone = []
+    header("Set", *runs, "Auto chose")
+    for folder in folders:
+        for name, results in runs.items():
+            results.append(ours.run(folder, name) if name in mine else peer(folder, name, 1))
+        alone.append(ours.run(folder, "auto", threads=1))
+        row(folder.name, *(each[-1].percent() for each in runs.values()), runs["auto"][-1].winner)
+
+    def summary(name: str, results: list[Run], is_ours: bool) -> chart.Point:
+        seconds = sum(run.seconds() for run in results)
+        return chart.Point(name, seconds, 100 * mean(run.accuracy for run in results), is_ours)
+
+    points = [summary(name, results, name in mine) for name, results in runs.items()]
+    points.append(summary("auto, one thread", alone, True))
+    header("Method", "Mean, %", "Training on all, s")
+    for point in points:
+        row(point.name, f"{point.percent:.1f}", f"{point.seconds:.3g}")
+    return points
+
+
+def on_text(ours: Build, folders: list[Path]) -> None:
+    header("Set", "Method", "%", "s", "MB", "liblinear / ours", "On one thread")
+    for folder in folders:
+        theirs = peer(folder, "linear-svc")
+        row(folder.name, "liblinear", *theirs.cells(), "", "")
+        for words in ("wcsdlsr lambda=0.3", "wcsdlsr lambda=0.3 float", "wcsdlsr", "auto"):
+            mine, alone = ours.run(folder, words), ours.run(folder, words, threads=1)
+            ratios = (f"{theirs.seconds() / run.seconds():.1f}" for run in (mine, alone))
+            row(folder.name, words, *mine.cells(), *ratios)
+
+
+def growth(ours: Build, small: Path, large: Path) -> None:
+    samples, features, _ = sizes(large)
+    header(f"{small.name} to {large.name}", "%", "s", "MB", "Time ratio", "Memory / data")
+    for method in ("lctl", "wcsdlsr", "ridge"):
+        before, after = ours.run(small, method), ours.run(large, method)
+        share = after.megabytes * 1e6 / (8 * samples * features)
+        row(method, *after.cells(), f"{after.seconds() / before.seconds():.1f}", f"{share:.2f}")
+
+
+def large_runs(folder: Path, runs: dict[str, Run]) -> None:
+    header(folder.name, "%", "s", "MB", "Predicting, s")
+    for name, run in runs.items():
+        row(name, *run.cells(), f"{run.predict_seconds:.3g}")
+
+
+def kernel_at_scale(ours: Build, baseline: Build | None, folder: Path) -> None:
+    few, many = (f"wcsdlsr rbf float landmarks={count}" for count in (2500, 5000))
+    runs = {words: ours.run(folder, words) for words in (few, many)}
+    if baseline:
+        runs[f"baseline: {many}"] = baseline.run(folder, many)
+    large_runs(folder, runs)
+
+
+def parse_arguments() -> argparse.Namespace:
+    def names(text: str) -> list[str]:
+        return text.split(",")
+
+    built = Path(__file__).parents[2] / "build/examples"
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--chart", type=Path, help="draw the ratios to the peers in this SVG file")
+    parser.add_argument("folder", nargs="?", type=Path, metavar="FOLDER")
+    parser.add_argument("--parts", type=names, default=["peers", "rates"], help="with commas")
+    parser.add_argument("--peers", type=names, help="with commas; default: all")
+    parser.add_argument("--programs", type=Path, default=built, help="the build's examples folder")
+    parser.add_argument("--baseline", type=Path, help="that of another build")
+    parser.add_argument("--chart", type=Path, help="draw the part peers or tables in this SVG file")
     parser.add_argument("--fashion", type=Path, default=Path("/usr/share/datasets/fashion-mnist"))
     arguments = parser.parse_args()
-    benchmark = Benchmark(arguments.programs)
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        root = arguments.folder or data_sets.digits(scratch)
-        folders = sorted(path.parent for path in root.rglob("train_x.npy"))
-        if not folders:
-            parser.error(f"there is no train_x.npy in {root}")
-        if "peers" in arguments.parts:
-            ratios = benchmark.against_peers(folders, arguments.peers)
-            if arguments.chart:
-                arguments.chart.write_text(chart.bar_chart("The peer's time over ours", ratios))
-        if "rates" in arguments.parts:
-            benchmark.own_rates(folders)
-        if {"growth", "svc"} & set(arguments.parts):
-            whole = data_sets.fashion(arguments.fashion, scratch, 60000)
-        if "growth" in arguments.parts:
-            benchmark.growth(data_sets.fashion(arguments.fashion, scratch, 6000), whole)
-            benchmark.growth(*(data_sets.many_classes(scratch, count) for count in (4, 40)))
-        if "svc" in arguments.parts:
-            benchmark.against_svc(whole)
+    for part in set(arguments.parts) - set(PARTS):
+        parser.error(f"there is no part {part}; the parts are {', '.join(PARTS)}")
+    if "release" in arguments.parts and not arguments.baseline:
+        parser.error("the part release needs --baseline")
+    return arguments
+
+
+def run_parts(arguments: argparse.Namespace, scratch: Path) -> None:
+    parts = set(arguments.parts)
+    ours = Build(arguments.programs)
+    baseline = Build(arguments.baseline) if arguments.baseline else None
+    root = arguments.folder or data_sets.digits(scratch)
+
+    def folders(name: str = "train_x.npy") -> list[Path]:
+        found = sorted(path.parent for path in root.rglob(name))
+        return found or sys.exit(f"there is no {name} in {root}")
+
+    if "peers" in parts:
+        ratios = against_peers(ours, folders(), arguments.peers)
+        if arguments.chart:
+            arguments.chart.write_text(chart.bar_chart("The peer's time over ours", ratios))
+    if "rates" in parts:
+        own_rates(ours, folders())
+    if "release" in parts and baseline:
+        against_baseline(ours, baseline, folders())
+    if "busy" in parts:
+        on_a_busy_machine(ours, folders())
+    if "tables" in parts:
+        points = on_tables(ours, folders(), arguments.peers)
+        if arguments.chart:
+            arguments.chart.write_text(chart.accuracy_against_time(points))
+    if "text" in parts:
+        on_text(ours, [data_sets.sparse(folder, scratch) for folder in folders("train.svm")])
+    if parts & {"growth", "kernel", "svc"}:
+        whole = data_sets.fashion(arguments.fashion, scratch, 60000)
+    if "growth" in parts:
+        growth(ours, data_sets.fashion(arguments.fashion, scratch, 6000), whole)
+        growth(ours, *(data_sets.many_classes(scratch, count) for count in (4, 40)))
+    if "kernel" in parts:
+        kernel_at_scale(ours, baseline, whole)
+    if "svc" in parts:
+        large_runs(whole, {"svc": peer(whole, "svc")})
+    if "million" in parts:
+        folder = data_sets.million(scratch)
+        large_runs(folder, {words: ours.run(folder, words) for words in ("auto", "wcsdlsr")})
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as temporary:
+        run_parts(parse_arguments(), Path(temporary))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn import datasets
 
 Array = np.ndarray[Any, Any]
 
@@ -45,3 +46,24 @@ def many_classes(scratch: Path, per_class: int) -> Path:
         return centres[y] + 2 * random.normal(size=(len(y), 256)), y
 
     return save(scratch / f"1000-classes-{1000 * per_class}", draw(per_class), draw(2))
+
+
+def million(scratch: Path) -> Path:
+    """A million rows of 20 features, of which 10 matter, in 5 classes of 4 clusters each."""
+    x, y = datasets.make_classification(
+        1_020_000, 20, n_informative=10, n_classes=5, n_clusters_per_class=4, random_state=0
+    )
+    return save(scratch / "million", (x[:1_000_000], y[:1_000_000]), (x[1_000_000:], y[1_000_000:]))
+
+
+def sparse(source: Path, scratch: Path) -> Path:
+    """train.svm and test.svm, as the three arrays of each CSR matrix and their shape."""
+    folder = scratch / source.name
+    folder.mkdir()
+    x, y, x_test, y_test = datasets.load_svmlight_files([source / "train.svm", source / "test.svm"])
+    for part, rows, labels in (("train", x, y), ("test", x_test, y_test)):
+        np.save(folder / f"{part}_values.npy", rows.data)
+        whole = {"columns": rows.indices, "starts": rows.indptr, "shape": rows.shape, "y": labels}
+        for name, numbers in whole.items():
+            np.save(folder / f"{part}_{name}.npy", np.asarray(numbers, np.int32))
+    return folder

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import linalg
-from sklearn import decomposition, linear_model, svm
+from scipy import linalg, sparse
+from sklearn import decomposition, ensemble, linear_model, model_selection, preprocessing, svm
+from sklearn.pipeline import make_pipeline
 
 Array = np.ndarray[Any, Any]
 Predict = Callable[[Array], Array]
@@ -77,6 +78,27 @@ def mlpack_softmax(x: Array, y: Array) -> Predict:
     return lambda new: mlpack.softmax_regression(input_model=model, test=new)["predictions"]
 
 
+def standardised(model: Any) -> Any:
+    return make_pipeline(preprocessing.StandardScaler(), model)
+
+
+def tuned_svc(x: Array, y: Array) -> Any:
+    """Nine settings, compared by three folds of at most 2,000 rows."""
+    rows = np.random.default_rng(0).permutation(len(x))[:2000]
+    grid = {"svc__C": [1, 10, 100], "svc__gamma": [size / x.shape[1] for size in (0.25, 1, 4)]}
+    folds = model_selection.StratifiedKFold(3, shuffle=True, random_state=0)
+    model = standardised(svm.SVC())
+    search = model_selection.GridSearchCV(model, grid, cv=folds, refit=False).fit(x[rows], y[rows])
+    return model.set_params(**search.best_params_).fit(x, y)
+
+
+def boosted_trees(x: Array, y: Array) -> Any:
+    """LightGBM's defaults, but for a penalty on its leaves, which keeps rare classes stable."""
+    import lightgbm
+
+    return lightgbm.LGBMClassifier(verbose=-1, n_jobs=1, reg_lambda=1).fit(x, y)
+
+
 def fit(peer: str, x: Array, y: Array, setting: int) -> Predict:
     encode = decomposition.sparse_encode
     sparsity = min(30, x.shape[1])
@@ -84,6 +106,13 @@ def fit(peer: str, x: Array, y: Array, setting: int) -> Predict:
         "numpy-lctl": lambda: numpy_lctl(x, y, setting),
         "ridge-cv": lambda: linear_model.RidgeClassifierCV(np.logspace(-5, 2, 22)).fit(x, y).predict,
         "liblinear": lambda: svm.LinearSVC(C=setting).fit(x, y).predict,
+        "linear-svc": lambda: svm.LinearSVC().fit(x, y).predict,
+        "logistic": lambda: (
+            standardised(linear_model.LogisticRegression(max_iter=1000)).fit(x, y).predict
+        ),
+        "forest": lambda: ensemble.RandomForestClassifier(random_state=0).fit(x, y).predict,
+        "lightgbm": lambda: boosted_trees(x, y).predict,
+        "tuned-svc": lambda: tuned_svc(x, y).predict,
         "svc": lambda: svm.SVC(C=10).fit(x, y).predict,
         "src-lars": lambda: by_residual(
             x, y, lambda s, d: encode(s, d, algorithm="lasso_lars", alpha=0.01)
@@ -97,9 +126,19 @@ def fit(peer: str, x: Array, y: Array, setting: int) -> Predict:
     return makers[peer]()
 
 
+def samples(folder: Path, part: str) -> Any:
+    def array(name: str) -> Any:
+        return np.load(folder / f"{part}_{name}.npy")
+
+    if (folder / f"{part}_x.npy").exists():
+        return array("x").astype(float)
+    arrays = (array("values"), array("columns"), array("starts"))
+    return sparse.csr_matrix(arrays, shape=tuple(array("shape")))
+
+
 def main(folder: Path, peer: str, setting: int) -> None:
     warnings.simplefilter("ignore")
-    x, new = (np.load(folder / f"{part}_x.npy").astype(float) for part in ("train", "test"))
+    x, new = samples(folder, "train"), samples(folder, "test")
     classes, y = np.unique(np.load(folder / "train_y.npy"), return_inverse=True)
     fits: list[float] = []
     predictions: list[float] = []
