@@ -194,6 +194,8 @@ TEST_CASE_METHOD(Files, "A variable that is not wanted does no harm", "[readers]
   const std::string y = mat({{"y", 3, 1, {1, 2, 1}}}).substr(128);
   CHECK(parse(X + object("title") + y + contents).labels() == Texts{"1", "2", "1"});
   CHECK_THROWS_WITH(parse(X + object("y") + contents), says("MATLAB object") && says("cellstr"));
+  const std::string weights = mat({{"weights", 3, 1, {5, 6, 7}}}).substr(128);
+  CHECK_THROWS_WITH(parse(X + weights + object("y") + contents), says("MATLAB object"));
 
   std::vector<mat_uint32_t> starts(100'001, 1);
   starts[0] = 0;

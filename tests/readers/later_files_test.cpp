@@ -61,6 +61,11 @@ TEST_CASE_METHOD(Files, "Each row of data has its place among the answers", "[re
   ReadOptions predicting = for_model_of(two_features, false);
   const std::string text = "a,b\n,\n7,8\n\na,b\n,\n9,9\n";
   CHECK(parse(text, predicting).values == Numbers{1, 4, 7, 8, 1, 4, 9, 9});
+  CHECK_THROWS_WITH(parse("#f00,1\n#0f0,2\n#00f\n", for_model_of("#f00,1,x\n#0f0,2,y\n", false)),
+                    says("line 3"));
+  CHECK_THROWS_WITH(
+      parse("pink\nred\nred\nred\nred\n", for_model_of("red,x\nred,x\nblue,y\n", false)),
+      says("--header"));
   predicting.drop_incomplete = true;
   CHECK(parse(text, predicting).rows == 2);
   CHECK(parse(text, predicting).dropped_rows == std::vector<std::size_t>{0, 2});

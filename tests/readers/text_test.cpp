@@ -112,6 +112,19 @@ TEST_CASE_METHOD(Files, "Damage to a packed file is noticed", "[readers]") {
   CHECK(refused > bytes.size() / 2);
 }
 
+TEST_CASE_METHOD(Files, "A stray quote never joins rows", "[readers]") {
+  const auto reviews = [](const char* review, char separator) {
+    return lines(24,
+                 [&](int i) { return concat(review, separator, length(i), separator, tree(i)); });
+  };
+  CHECK(parse(reviews("\"Great\" film", '\t')).rows == 24);
+  CHECK(parse(reviews("12\" pizza", ',')).rows == 24);
+  CHECK(parse(reviews("\"Good, and\n\"\"long\"\"\"", ',')).rows == 24);
+  const std::string sound =
+      lines(GENERATE(4, 2000), [](int i) { return concat("fine,", i % 5, ",x"); });
+  CHECK_THROWS_WITH(parse(sound + "\"odd,1,y\nfine,2,y\n\"odd\",3,y\n"), says("never closed"));
+}
+
 TEST_CASE_METHOD(Files, "Thousands may be set apart", "[readers]") {
   for (const char* text :
        {"m;k\n912,00;x\n3 136,50;y\n",

@@ -14,10 +14,10 @@ namespace discern::cli {
 
 /// How the text of a table is written.
 struct Dialect {
-  std::string encoding;            ///< As iconv names it. Empty for UTF-8.
-  std::optional<char> separator;   ///< Not set for a file that is not a table.
-  bool merges_separators = false;  ///< A run of tabs is one separator.
-  char quote = '"';
+  std::string encoding;              ///< As iconv names it. Empty for UTF-8.
+  std::optional<char> separator;     ///< Not set for a file that is not a table.
+  bool merges_separators = false;    ///< A run of tabs is one separator.
+  char quote = '"';                  ///< 0 if cells have none.
   std::optional<char> decimal_mark;  ///< Not set if no number had one.
   bool groups_thousands = false;     ///< The other mark sets thousands apart.
 };

@@ -9,8 +9,8 @@ namespace discern::cli {
 
 void read_table(TextFile& file, const ReadOptions& options, RowSink& sink);
 
-/// One label a line, perhaps beside an id.
-LabelList read_label_table(TextFile& file);
+/// One label or group a line, perhaps beside an id. At most `most` may be different.
+LabelList read_label_table(TextFile& file, std::size_t most);
 
 bool is_arff(const TextFile& file);
 void read_arff(TextFile& file, const ReadOptions& options, RowSink& sink);

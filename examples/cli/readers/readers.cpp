@@ -61,7 +61,8 @@ std::optional<std::vector<Array>> open_variables(ByteSource& source,
 }
 
 /// Reads a file of labels, or of groups.
-LabelList read_list(const std::filesystem::path& file, const ReadOptions& options) {
+LabelList read_list(const std::filesystem::path& file, std::size_t most_distinct,
+                    const ReadOptions& options) {
   return naming_file(file, [&] {
     ByteSource source(file, false);
     std::optional<Array> array = open_single_array(source);
@@ -75,7 +76,7 @@ LabelList read_list(const std::filesystem::path& file, const ReadOptions& option
       list = labels_of(*array);
     } else {
       TextFile text(source, options);
-      list = read_label_table(text);
+      list = read_label_table(text, most_distinct);
     }
     list.origin = file.string();
     return list;
@@ -100,11 +101,11 @@ void read_text(ByteSource& source, const ReadOptions& options, RowSink& sink) {
 void read_rows(const std::filesystem::path& file, const ReadOptions& options, RowSink& sink) {
   ByteSource source(file, sink.is_stream());
   if (options.needs_labels && !options.labels_file.empty())
-    sink.outside_labels = read_list(options.labels_file, options);
+    sink.outside_labels = read_list(options.labels_file, most_classes, options);
   std::error_code ignored;
   if (std::filesystem::exists(options.groups, ignored) &&
       !std::filesystem::is_directory(options.groups, ignored))
-    sink.outside_groups = read_list(options.groups, options);
+    sink.outside_groups = read_list(options.groups, most_rows, options);
   sink.summary.has_both_parts = !options.test_variables.empty();
 
   if (const std::optional<Array> array = open_single_array(source)) {

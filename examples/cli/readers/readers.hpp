@@ -144,6 +144,8 @@ ReadOptions options_for_test(ReadOptions options, const Dataset<Scalar>& trainin
   options.labels_file = labels_file;
   options.labels_flag = "--test-labels";
   options.groups.clear();
+  options.categories.clear();  // The plan has the types.
+  options.numbers.clear();
   options.part = Part::test;
   options.follows_training = true;
   options.expected = training.summary.plan;

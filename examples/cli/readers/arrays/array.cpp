@@ -8,9 +8,8 @@
 namespace discern::cli {
 
 std::string Array::shown() const {
-  const std::string title = name.empty() ? "the array" : cite(name);
-  if (layout.shape.empty() && !fault.empty()) return title;
-  return concat(title, " (", layout.shape_text(), ")");
+  if (layout.shape.empty() && !fault.empty()) return name.empty() ? "a variable" : cite(name);
+  return concat(name.empty() ? "the array" : cite(name), " (", layout.shape_text(), ")");
 }
 
 std::vector<std::size_t> Array::long_axes() const {

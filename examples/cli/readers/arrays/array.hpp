@@ -22,7 +22,7 @@ struct SparseEntries {
 
 /// An array in a binary file, whose elements have not been read yet.
 struct Array {
-  std::string name;  ///< Empty if it is the file's only one.
+  std::string name;  ///< Empty if it is the file's only one, or an object that matio cannot name.
   ArrayLayout layout;
   std::function<ReadBytes()> open;  ///< Starts at the first element, unless it is sparse.
   std::optional<SparseEntries> sparse;

@@ -144,8 +144,9 @@ std::optional<Array> text_array(matvar_t& variable, Array array) {
 }
 
 const char* const object_fault =
-    "it is a MATLAB object, such as a string, a categorical or a table. Save labels with cellstr, "
-    "and features with double or table2array";
+    "it is a MATLAB object, such as a string, a categorical or a table, or else damaged. Save "
+    "labels "
+    "with cellstr, and features with double or table2array";
 
 /// Version 7.3 stores an object as a few numbers that refer to it, the first of which is this.
 bool is_object_reference(const File& file, const Variable& variable, std::size_t count) {
@@ -157,7 +158,8 @@ bool is_object_reference(const File& file, const Variable& variable, std::size_t
 Array describe_variable(const File& file, const Variable& variable) {
   const matvar_t& info = *variable;
   Array array;
-  array.name = info.name != nullptr ? info.name : "an object";
+  // Older versions of matio give an object no name, or that of MATLAB's class system.
+  if (info.name != nullptr && info.name != std::string_view("MCOS")) array.name = info.name;
   array.from_matlab = true;
   const auto with_fault = [&](const char* fault, bool keeps_shape) {
     array.fault = fault;
@@ -210,20 +212,22 @@ std::uint32_t mat_word(const char* bytes, bool big_endian) {
   return static_cast<std::uint32_t>(word);
 }
 
-/// A file of version 5 to 7 is a chain of elements, each with its length. matio takes a chain that
-/// is cut short for one that ends there.
-void check_whole(const std::filesystem::path& path) {
+/// A file of version 5 to 7 is a chain of variables, each with its length. matio cannot tell the
+/// end of that chain from a cut in it, or from an object that it does not know.
+std::size_t count_variables(const std::filesystem::path& path) {
   std::ifstream in(path, std::ios::binary);
   char tag[8] = {};
   in.seekg(126).read(tag, 2);
   const bool big_endian = tag[0] == 'M';
   const std::uint64_t size = std::filesystem::file_size(path);
   std::uint64_t at = 128;
-  for (std::size_t i = 0; i <= most_variables && at + sizeof tag <= size; ++i) {
+  std::size_t count = 0;
+  for (; count <= most_variables && at + sizeof tag <= size; ++count) {
     in.seekg(static_cast<std::streamoff>(at)).read(tag, sizeof tag);
     at += sizeof tag + mat_word(tag + 4, big_endian);
   }
   check_mat(at <= size);
+  return count;
 }
 
 /// Version 4 has no header. It starts with a matrix: five numbers, and then a name.
@@ -254,11 +258,14 @@ std::vector<Array> open_mat(const std::filesystem::path& path) {
     if (open != nullptr) Mat_Close(open);
   });
   check_mat(file != nullptr);
-  if (Mat_GetVersion(file.get()) == MAT_FT_MAT5) check_whole(path);
+  const std::size_t promised =
+      Mat_GetVersion(file.get()) == MAT_FT_MAT5 ? count_variables(path) : 0;
   std::vector<Variable> listed;
-  while (matvar_t* info = Mat_VarReadNextInfo(file.get())) {
+  for (matvar_t* info = nullptr;
+       (info = Mat_VarReadNextInfo(file.get())) != nullptr || listed.size() < promised;) {
     // A variable of version 7.3 must be freed before its file is closed.
-    listed.emplace_back(info, [file](matvar_t* done) { Mat_VarFree(done); });
+    listed.emplace_back(info != nullptr ? info : Mat_VarCalloc(),
+                        [file](matvar_t* done) { Mat_VarFree(done); });
     if (listed.size() > most_variables)
       refuse("it holds more than the limit of ", most_variables, " variables");
   }

@@ -180,7 +180,8 @@ class VariableChooser {
     for (const Array& array : arrays_) {
       counts.push_back(label_count(array));
       parts.push_back(part_of(array));
-      may_label.push_back(!is_named_like_ids(array) && array.name != options_.groups);
+      may_label.push_back(!is_named_like_ids(array) &&
+                          (options_.groups.empty() || array.name != options_.groups));
     }
     const bool any_matrix = std::any_of(arrays_.begin(), arrays_.end(),
                                         [](const Array& a) { return a.long_axes().size() > 1; });
@@ -195,8 +196,7 @@ class VariableChooser {
       for (std::size_t j = 0; options_.labels_inside() && j < arrays_.size(); ++j) {
         const Array& y = arrays_[j];
         const bool has_unknown_shape = !y.fault.empty() && y.layout.shape.empty();
-        const bool fits =
-            has_unknown_shape ? has_usual_name(y) : counts[j] > 0 && has_end(X, counts[j]);
+        const bool fits = has_unknown_shape || (counts[j] > 0 && has_end(X, counts[j]));
         if (j != i && fits && may_label[j] && parts[i] == parts[j]) choices.push_back({&X, &y});
       }
     }

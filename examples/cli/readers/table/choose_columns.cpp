@@ -133,18 +133,19 @@ void warn_of_ids(const Table& table, const Places& numbers, RowSink& sink) {
 void choose_columns(const Table& table, const MarkedTypes& marked, const ReadOptions& options,
                     ColumnPlan& plan, RowSink& sink) {
   Places columns = std::exchange(plan.features, {});
-  remove_columns(columns, [&](std::size_t c) {
-    const bool is_spacer = table.profiles[c].is_blank && table.name(c).empty() &&
-                           (table.rows_are_all || !table.names.empty());
-    return is_spacer || c == plan.label_id || c == plan.group_id;
+  std::map<std::string, Places> left_out;  // By the reason.
+  remove_columns(columns, [&](std::size_t c) { return c == plan.label_id || c == plan.group_id; });
+  const Places spacers = remove_columns(columns, [&](std::size_t c) {
+    return table.profiles[c].is_blank && table.name(c).empty() && !marked[c];
   });
+  if (!spacers.empty())
+    left_out[table.rows_are_all ? "empty" : "empty in the first rows"] = spacers;
   if (options.labels_inside() && !plan.label && !columns.empty()) {
     plan.label = default_label(table, columns);
     warn_of_label(table, *plan.label, sink);
     remove_columns(columns, [&](std::size_t c) { return c == plan.label; });
   }
 
-  std::map<std::string, Places> left_out;  // By the reason.
   Places numbers;
   for (const std::size_t column : columns) {
     const bool is_all_there_is = columns.size() == 1 && table.profiles[column].counts_rows;

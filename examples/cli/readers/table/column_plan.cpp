@@ -77,7 +77,8 @@ ColumnPlan plan_columns(const Table& table, const ReadOptions& options, RowSink&
   ColumnPlan plan;
   std::vector<bool> dropped(table.width);
   MarkedTypes marked(table.width);
-  // These flags also reach the test file of a comparison, which need not have every such column.
+  // --drop-columns also reaches the test file of a comparison, which need not have every such
+  // column.
   const auto for_each_flagged = [&](const auto& keys, const char* flag, const auto& visit) {
     for (const std::string& key : keys) {
       if (options.follows_training && !parse_count(key) && !index.find(key)) continue;

@@ -44,7 +44,7 @@ void read_table(TextFile& file, const ReadOptions& options, RowSink& sink) {
   remark_on_layout(table, sink);
 }
 
-LabelList read_label_table(TextFile& file) {
+LabelList read_label_table(TextFile& file, std::size_t most) {
   Opening opening = split_opening(file.opening(), {});
   if (opening.dialect.separator == ' ') {  // A label such as "size 2" is one cell.
     opening.dialect.separator = ',';
@@ -65,6 +65,8 @@ LabelList read_label_table(TextFile& file) {
     if (row->is_blank() && width == 2) continue;
     if (row->size() != width) refuse("line ", row->line, " does not hold one label");
     labels.add(plain_number_label((*row)[id_is_second ? 0 : width - 1]));
+    // A header, and the marks of missing labels, are no classes.
+    if (labels.distinct() > most + 20) refuse("it has more than the limit of ", most, " classes");
     if (width == 2) labels.ids.push_back(plain_number_label((*row)[id_is_second ? 1 : 0]));
   }
   if (labels.size() == 0) refuse("it has no labels");

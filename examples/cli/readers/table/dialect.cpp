@@ -12,6 +12,7 @@ namespace {
 struct Split : Opening {
   double regular_rows = 0;  // The share of rows that have `width` cells.
   double in_numbers = 0;    // The share of the text that is numbers in such rows.
+  std::size_t misquoted_line = 0;
 };
 
 Split split_by(const std::vector<std::string>& lines, const Dialect& dialect) {
@@ -40,6 +41,7 @@ Split split_by(const std::vector<std::string>& lines, const Dialect& dialect) {
     tally.votes += in_numbers > 0 ? 10 : record->size() > 1 ? 1 : 0.25;
     if (tally.votes > by_width[split.width].votes) split.width = record->size();
   }
+  split.misquoted_line = parser.misquoted_line();
   const Tally& usual = by_width[split.width];
   split.regular_rows =
       usual.rows / static_cast<double>(std::max<std::size_t>(split.records.size(), 1));
@@ -69,6 +71,11 @@ Split split_at(char separator, const std::vector<std::string>& lines, const Dial
     dialect.quote = '\'';
     split = split_by(lines, dialect);
   }
+  // Many programs write tabs between cells with no quoting, so that a quote is just a character.
+  if (separator == '\t' && split.misquoted_line > 0) {
+    dialect.quote = '\0';
+    return split_by(lines, dialect);
+  }
   // Tabs are sometimes doubled to line columns up. Then rows agree only once the runs are merged.
   if (separator == '\t' && (split.regular_rows < 1 || trained.merges_separators)) {
     dialect.merges_separators = true;
@@ -90,15 +97,13 @@ double merit(const Split& split) {
   return evidence * (separator == ' ' ? 0.5 : separator == ',' ? 0.75 : 1);
 }
 
-}  // namespace
-
-Opening split_opening(const std::vector<std::string>& lines, const ReadOptions& options) {
+Split best_split(const std::vector<std::string>& lines, const ReadOptions& options) {
   const Dialect trained = options.expected ? options.expected->dialect : Dialect();
   if (options.separator) return split_at(*options.separator, lines, trained);
   // One column shows no separator, so a file for a model of one feature has that of its training.
   if (trained.separator && options.expected->width == 1 && trained.decimal_mark == ',') {
     Split split = split_at(*trained.separator, lines, trained);
-    if (split.in_numbers > 0) return Opening{split.dialect, std::move(split.records), split.width};
+    if (split.in_numbers > 0) return split;
   }
   std::optional<Split> best;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
@@ -111,6 +116,14 @@ Opening split_opening(const std::vector<std::string>& lines, const ReadOptions& 
     if (!best || merit(split) > merit(*best)) best = std::move(split);
   }
   return best ? std::move(*best) : split_at(',', lines, trained);
+}
+
+}  // namespace
+
+Opening split_opening(const std::vector<std::string>& lines, const ReadOptions& options) {
+  Split split = best_split(lines, options);
+  if (split.misquoted_line > 0) refuse_open_quote(split.misquoted_line);
+  return {split.dialect, std::move(split.records), split.width};
 }
 
 }  // namespace discern::cli

@@ -59,7 +59,10 @@ class HeadingFinder {
       block += i > 0 && row.line > records_[i - 1].line + 1 ? 1 : 0;
       if (row.size() + 1 < width_ || 2 * row.filled() < width_) continue;
       const Likeness likeness = likeness_of(i);
-      if (!likeness.is_heading()) {
+      // For a model, a word or two that are new may as well be levels that training lacked.
+      const bool is_weak = options_.expected && likeness.over_numbers + likeness.names == 0 &&
+                           likeness.over_levels < 3;
+      if (!likeness.is_heading() || is_weak) {
         if (likeness.data() > 0 && row.size() >= width_) break;
         continue;
       }

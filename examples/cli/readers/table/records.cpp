@@ -83,7 +83,16 @@ void RecordParser::take_row(int /*terminator*/, void* self) {
   static_cast<RecordParser*>(self)->open_ = false;
 }
 
+bool RecordParser::parse(std::string_view text) {
+  if (csv_parse(&parser_, text.data(), text.size(), take_cell, take_row, this) == text.size())
+    return true;
+  if (csv_error(&parser_) != CSV_EPARSE) throw std::bad_alloc();
+  return false;
+}
+
 const Record* RecordParser::feed(std::string_view line, std::size_t number) {
+  // A stray quote does no harm within a line, but one that runs on would swallow the next rows.
+  csv_set_opts(&parser_, open_ ? CSV_REPALL_NL | CSV_STRICT : CSV_REPALL_NL);
   if (!open_) {
     record_.line = number;
     record_.clear();
@@ -91,10 +100,12 @@ const Record* RecordParser::feed(std::string_view line, std::size_t number) {
     open_ = true;
   }
   length_ += line.size() + 1;
-  if (length_ > longest_line) refuse_open_quote();
-  for (const std::string_view part : {line, std::string_view("\n")}) {
-    if (csv_parse(&parser_, part.data(), part.size(), take_cell, take_row, this) != part.size())
-      throw std::bad_alloc();
+  if (length_ > longest_line) refuse_open_quote(record_.line);
+  if (!parse(line) || !parse("\n")) {
+    csv_fini(&parser_, nullptr, nullptr, nullptr);
+    open_ = false;
+    if (misquoted_line_ == 0) misquoted_line_ = record_.line;
+    return nullptr;
   }
   if (record_.size() > most_cells)
     refuse("line ", number, " passes the limit of ", most_features, " features");
@@ -104,16 +115,17 @@ const Record* RecordParser::feed(std::string_view line, std::size_t number) {
 const Record* RecordParser::next(TextFile& file) {
   for (std::string_view line; file.next_line(line);) {
     const Record* const record = feed(line, file.line_number());
+    if (misquoted_line_ > 0) refuse_open_quote(misquoted_line_);
     if (record == nullptr) continue;
     if (!record->is_blank()) file.found_data();
     return record;
   }
-  if (open_) refuse_open_quote();
+  if (open_) refuse_open_quote(record_.line);
   return nullptr;
 }
 
-void RecordParser::refuse_open_quote() const {
-  refuse("a quote that opens on line ", record_.line, " is never closed");
+void refuse_open_quote(std::size_t line) {
+  refuse("a quote that opens on line ", line, " is never closed at the end of a cell");
 }
 
 }  // namespace discern::cli

@@ -67,16 +67,22 @@ class RecordParser {
   /// The file's next record, or null at its end. Throws if a quote is left open.
   const Record* next(TextFile& file);
 
+  /// The first line on which a stray quote would have joined rows, or 0. `feed` skips those rows.
+  std::size_t misquoted_line() const { return misquoted_line_; }
+
  private:
   static void take_cell(void* text, std::size_t size, void* self);
   static void take_row(int terminator, void* self);
-  [[noreturn]] void refuse_open_quote() const;
+  bool parse(std::string_view text);
 
   csv_parser parser_{};
   bool merges_separators_;
   Record record_;
   bool open_ = false;  // Within a record.
   std::size_t length_ = 0;
+  std::size_t misquoted_line_ = 0;
 };
+
+[[noreturn]] void refuse_open_quote(std::size_t line);
 
 }  // namespace discern::cli

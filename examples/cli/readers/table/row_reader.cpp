@@ -296,19 +296,21 @@ void RowReader::finish() {
 
 void RowReader::report_categories() {
   Places columns;
+  std::string twins;  // The first two levels that differ only in case.
   for (const auto& [feature, levels] : sink_.summary.plan.levels) {
     columns.push_back(plan_.features[feature]);
     std::unordered_map<std::string, std::string> spellings;
-    for (const std::string& level : levels) {
-      const auto [first, fresh] = spellings.emplace(lower_case(level), level);
-      if (fresh || level.size() < 2) continue;
-      sink_.summary.warnings.push_back(concat("column ", table_.shown(columns.back()), " has both ",
-                                              cite(first->second), " and ", cite(level),
-                                              ", which are taken as two levels"));
-      break;
+    for (std::size_t k = 0; k < levels.size() && twins.empty(); ++k) {
+      const auto [first, fresh] = spellings.emplace(lower_case(levels[k]), levels[k]);
+      if (!fresh && levels[k].size() > 1) {
+        twins = concat(cite(first->second), " and ", cite(levels[k]), " in column ",
+                       table_.shown(columns.back()));
+      }
     }
   }
   if (!columns.empty()) sink_.remarks.push_back("categories in " + table_.listed(columns));
+  if (!twins.empty())
+    sink_.summary.warnings.push_back("levels that differ only in case are kept apart, as " + twins);
 }
 
 }  // namespace discern::cli

@@ -15,7 +15,10 @@ void Table::profile_columns() {
 }
 
 bool Table::is_aside(const Record& row) const {
-  if (starts_with(row[0], "#") && (row.size() < least_cells || row.extent() > width)) return true;
+  const bool data_has_hashes = !rows.empty() && starts_with(rows[0][0], "#");  // As colours do.
+  if (starts_with(row[0], "#") && !data_has_hashes &&
+      (row.size() < least_cells || row.extent() > width))
+    return true;
   // A header such as 0,1,2 could be a row of data too.
   return std::any_of(heading.begin(), heading.end(), [&](const Record& above) {
     if (!row.repeats(above)) return false;
