@@ -31,9 +31,8 @@ class DraggingBySamples {
   /// It settles when the residuals seem to be within the fraction `distance` of their limit.
   FitReport solve(Indices rows, double lambda, double distance, Iterations iterations);
 
-  /// The squared shortfall of these samples' outputs, in which none counts for more than a
-  /// confident wrong answer.
-  double error_on(const Indices& rows) const;
+  /// The scores of these samples, one a column.
+  Matrix<Scalar> outputs(const Indices& rows) const;
 
   AffineMap<Scalar> map() const;
 
@@ -53,6 +52,8 @@ class DraggingBySamples {
   struct Band {
     Index first = 0;
     Matrix<Scalar> W, residuals, means;
+    Matrix<Scalar> last_means;  // Without momentum.
+    Vector<Scalar> runs;        // Passes since each row of means lost its momentum.
     Vector<Scalar> intercept;
     Vector<Scalar> residual_sum;  // Which a free intercept makes 0.
     Matrix<Scalar> target_sums;   // Over each class, in this pass.
@@ -108,6 +109,7 @@ DraggingBySamples<Scalar>::DraggingBySamples(const SparseDesign<Scalar>& design,
       band.means.col(c) = Eigen::Map<const Vector<Scalar>>(labels_.of(c) + band.first, height);
     band.intercept.setConstant(height, options.intercept ? labels_.of(1)[0] : 0);
     band.residual_sum.setZero(height);
+    band.last_means = band.means;
   }
 }
 
@@ -122,7 +124,7 @@ void DraggingBySamples<Scalar>::prepare(const Indices& rows, double lambda) {
     class_weights_(design_.data.classes[rows[k]]) += design_.data.weight(rows[k]);
   }
   const double total = class_weights_.sum();
-  constant_ = static_cast<Scalar>(options_.intercept ? (energy + lambda) / total / 8 : 0);
+  constant_ = static_cast<Scalar>(options_.intercept ? (energy + lambda) / total / 16 : 0);
   mean_closeness_ = 0;
   for (Index k = 0; k < count(rows); ++k) {
     const double weight = design_.data.weight(rows[k]);
@@ -140,6 +142,7 @@ void DraggingBySamples<Scalar>::prepare(const Indices& rows, double lambda) {
   lambda_ = static_cast<Scalar>(lambda);
   parallel_for(count(bands_), size_product(class_weights_.size(), rows.size()), [&](Index k) {
     Band& band = bands_[k];
+    band.runs.setConstant(band.means.rows(), -1);
     if (band.W.size() == 0) {
       band.W.setZero(band.means.rows(), design_.X.feature_count);
       band.residuals.setZero(band.means.rows(), design_.X.sample_count);
@@ -187,7 +190,8 @@ FitReport DraggingBySamples<Scalar>::solve(Indices rows, double lambda, double d
     // the means back, which makes their small moves mean more.
     const double last_step = step;
     step = totals[0] > 0 ? std::sqrt(totals[0] / greater(totals[1], totals[0])) : 0;
-    const double rate = lesser(greater(step / last_step, 0.25), 0.999);
+    const double rate =
+        std::isinf(last_step) ? 0.9 : lesser(greater(step / last_step, 0.25), 0.999);
     const double remaining =
         greater(step * rate / (1 - rate), std::sqrt(mean_move) * options_.beta / mean_closeness_);
     settled = remaining <= distance || step <= 64 * epsilon<Scalar>;
@@ -264,48 +268,43 @@ void DraggingBySamples<Scalar>::pass(Band& band, const Indices& order) const {
   }
 }
 
+/// Targets follow their class's mean, and the mean follows them, so on their own the means would
+/// creep. They get momentum, which is dropped when they turn back.
 template <typename Scalar>
 double DraggingBySamples<Scalar>::end_pass(Band& band) const {
   band.intercept += constant_ / lambda_ * band.residual_sum;
-  const Index classes = lesser(band.means.rows(), band.means.cols() - band.first);
-  double moves = 0;
-  for (Index c = 0; c < band.means.cols(); ++c) {
-    if (class_weights_(c) == 0) continue;
-    band.target_sums.col(c) *= static_cast<Scalar>(1 / class_weights_(c));
-    moves += (band.target_sums.col(c) - band.means.col(c)).head(classes).squaredNorm();
-    band.means.col(c) = band.target_sums.col(c);
+  Matrix<Scalar>& found = band.target_sums;
+  for (Index c = 0; c < found.cols(); ++c) {
+    found.col(c) *= static_cast<Scalar>(class_weights_(c) > 0 ? 1 / class_weights_(c) : 0);
+    if (class_weights_(c) == 0) found.col(c) = band.means.col(c);
   }
+  double moves = 0;
+  for (Index r = 0; r < lesser(found.rows(), found.cols() - band.first); ++r) {
+    const auto move = found.row(r) - band.means.row(r);
+    const auto trend = found.row(r) - band.last_means.row(r);
+    moves += move.squaredNorm();
+    Scalar& run = band.runs(r) = move.dot(trend) > 0 ? band.runs(r) + 1 : 0;
+    band.means.row(r) = found.row(r) + run / (run + 2) * trend;
+  }
+  band.last_means = found;
   return moves;
 }
 
 template <typename Scalar>
-double DraggingBySamples<Scalar>::error_on(const Indices& rows) const {
+Matrix<Scalar> DraggingBySamples<Scalar>::outputs(const Indices& rows) const {
   const SparseView<Scalar>& X = design_.X;
   const Index C = design_.data.class_count;
-  const bool dragged = targets_ == Targets::dragged;
-  Matrix<double> errors = Matrix<double>::Zero(count(rows), count(bands_));
+  Matrix<Scalar> result(round_up(C, lanes<Scalar>), count(rows));
   parallel_for(count(bands_), size_product(C, 32, rows.size()), [&](Index b) {
     const Band& band = bands_[b];
-    Vector<Scalar> outputs;
     for (Index turn = 0; turn < count(rows); ++turn) {
-      const Index i = rows[turn];
-      outputs = band.intercept;
-      for (Index k = X.starts[i]; k < X.starts[i + 1]; ++k)
-        outputs += X.values[k] * band.W.col(X.features[k]);
-      const Scalar* const y = labels_.of(design_.data.classes[i]) + band.first;
-      double error = 0;
-      for (Index c = 0; c < lesser(outputs.size(), C - band.first); ++c) {
-        const double gap =
-            dragged ? greater<Scalar>(0, 1 - y[c] * outputs(c)) / 2 : y[c] - outputs(c);
-        error += gap * gap;
-      }
-      errors(turn, b) = error;
+      auto sums = result.col(turn).segment(band.first, band.W.rows());
+      sums = band.intercept;
+      for (Index k = X.starts[rows[turn]]; k < X.starts[rows[turn] + 1]; ++k)
+        sums += X.values[k] * band.W.col(X.features[k]);
     }
   });
-  double sum = 0;
-  for (Index turn = 0; turn < count(rows); ++turn)
-    sum += design_.data.weight(rows[turn]) * lesser(2.0, errors.row(turn).sum());
-  return sum;
+  return result.topRows(C);
 }
 
 template <typename Scalar>

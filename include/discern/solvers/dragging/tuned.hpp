@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -12,6 +13,25 @@
 #include "discern/solvers/penalty/automatic_penalty.hpp"
 
 namespace discern::detail {
+
+/// The weight of the `rows` that `scores` gets wrong, where a near miss or a narrow win counts in
+/// part. That is steadier than the count, and no wild sample can weigh more than any other.
+template <typename Scalar>
+double smoothed_error(Matrix<Scalar> scores, const TrainingSet<Scalar>& data, const Indices& rows) {
+  std::vector<double> margins, sizes;
+  for (Index k = 0; k < scores.cols(); ++k) {
+    const Scalar own =
+        std::exchange(scores(data.classes[rows[k]], k), std::numeric_limits<Scalar>::lowest());
+    sizes.push_back(std::abs(margins.emplace_back(own - scores.col(k).maxCoeff())));
+  }
+  const auto median = sizes.begin() + count(sizes) / 2;
+  std::nth_element(sizes.begin(), median, sizes.end());
+  const double width = greater(*median / 8, 1e-30);
+  double error = 0;
+  for (Index k = 0; k < scores.cols(); ++k)
+    error += data.weight(rows[k]) * (1 - std::tanh(margins[k] / width / 2)) / 2;
+  return error;
+}
 
 /// Chooses the dragging problem's penalty, and solves it by the solver that suits the samples.
 /// The penalty in `options` is not read. The one that was used is in the report.
@@ -101,10 +121,10 @@ FoundPenalty TunedDragging<Scalar>::search(const SparseDesign<Scalar>& design,
   if (train.empty() || test.empty()) return {mean};
 
   const auto error = [&](double penalty) {
-    solver.solve(train, penalty, 0.05, Iterations(30));
-    return solver.error_on(test);
+    solver.solve(train, penalty, 0.05, Iterations(20));
+    return smoothed_error(solver.outputs(test), design.data, test);
   };
-  return PenaltySearch({4 * mean, 4 * mean}, 2e-3, error).run();
+  return PenaltySearch({4 * mean, 4 * mean}, 5e-3, error).run();
 }
 
 DISCERN_COMPILE_ONCE(struct TunedDragging);
