@@ -1,69 +1,153 @@
-// Each rank reads its own shard of the data, and the sums are reduced to rank 0, which fits.
+// Trains on data that is spread over the ranks of an MPI job. Each rank holds its own files, and
+// the ranks exchange only sums whose size does not depend on the number of samples.
 //
-//   mpirun -n RANKS shards MODEL FILE...
+//   mpirun -n RANKS shards [--method NAME] [--zero-based] MODEL FILE...
 //
-// Rank r reads files r, r + RANKS, and so on.
+// Rank r reads files r, r + RANKS, and so on. The method is wcsdlsr unless it is named.
 
 #include <mpi.h>
 
-#include <discern/accumulator.hpp>
-#include <discern/baselines/ridge.hpp>
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <discern/any_classifier.hpp>
 #include <iostream>
-#include <limits>
-#include <sstream>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <set>
 
 #include "readers/readers.hpp"
 
-using Sums = discern::Accumulator<std::string>;
+namespace {
 
-/// Sparse shards may differ in width.
-void absorb(Sums& sums, Sums other) {
-  const Eigen::Index width = std::max(sums.feature_count(), other.feature_count());
-  sums.widen(width);
-  other.widen(width);
-  sums.merge(other);
+using Dataset = discern::cli::Dataset<double>;
+using Stream = discern::SampleStream<double, std::string>;
+using discern::Index;
+using nlohmann::json;
+
+/// What every rank must know of a file before they can train together.
+json outline_of(const std::string& file, const Dataset& data) {
+  const discern::cli::FilePlan& plan = data.summary.plan;
+  if (plan.needs_steps())
+    throw std::invalid_argument(file + " has categories or gaps; shards must hold only numbers");
+  return {{"file", file},        {"rows", data.samples.rows},   {"labels", data.samples.names},
+          {"width", plan.width}, {"names", plan.feature_names}, {"base", plan.first_index.value_or(2)}};
 }
 
-Sums read_shard(const char* file) {
-  Sums sums;
-  discern::cli::read_batches<double>(file, {}, [&](const discern::cli::Samples<double>& batch) {
-    const auto width = static_cast<Eigen::Index>(batch.width);
-    const Eigen::Map<const Eigen::MatrixXd> columns(batch.values.data(), width,
-                                                    static_cast<Eigen::Index>(batch.rows));
-    sums.widen(width);
-    sums.add(columns.transpose(), batch.labels());
-  });
-  return sums;
+/// The lists of all the ranks, one after another.
+json gather(const json& own, int ranks) {
+  const std::vector<std::uint8_t> bytes = json::to_cbor(own);
+  const int size = static_cast<int>(bytes.size());
+  std::vector<int> sizes(ranks), starts(ranks + 1);
+  MPI_Allgather(&size, 1, MPI_INT, sizes.data(), 1, MPI_INT, MPI_COMM_WORLD);
+  std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
+  std::vector<std::uint8_t> all(starts.back());
+  MPI_Allgatherv(bytes.data(), size, MPI_BYTE, all.data(), sizes.data(), starts.data(), MPI_BYTE,
+                 MPI_COMM_WORLD);
+  json joined = json::array();
+  for (int r = 0; r < ranks; ++r) {
+    for (const json& item : json::from_cbor(all.begin() + starts[r], all.begin() + starts[r + 1]))
+      joined.push_back(item);
+  }
+  return joined;
 }
 
-void send(const Sums& sums, int to) {
-  std::ostringstream out;
-  sums.save(out);
-  const std::string bytes = out.str();
-  if (bytes.size() > std::numeric_limits<int>::max())
-    throw std::length_error("the sums pass MPI's limit of 2 GiB");
-  MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, to, 0, MPI_COMM_WORLD);
+/// A stream with the classes and features of all the files, which must agree on their columns.
+Stream stream_for(const json& outlines) {
+  if (outlines.empty()) throw std::invalid_argument("all the files are empty");
+  Stream stream;
+  std::set<std::string> labels;
+  const json& first = outlines[0];
+  for (const json& outline : outlines) {
+    const std::string both = first["file"].get<std::string>() + " and " + outline["file"].get<std::string>();
+    const bool is_libsvm = outline["base"] != 2;  // Its width is only that of its last index.
+    if (is_libsvm && outline["base"] != first["base"])
+      throw std::invalid_argument(both + " do not both count from 1; if all count from 0, pass --zero-based");
+    if (!is_libsvm && (outline["width"] != first["width"] || outline["names"] != first["names"]))
+      throw std::invalid_argument(both + " have different columns");
+    stream.feature_count = std::max(stream.feature_count, outline["width"].get<Index>());
+    for (const json& label : outline["labels"]) labels.insert(label.get<std::string>());
+  }
+  stream.classes.assign(labels.begin(), labels.end());
+  return stream;
 }
 
-Sums receive(int from) {
-  MPI_Status status;
-  int size = 0;
-  MPI_Probe(from, 0, MPI_COMM_WORLD, &status);
-  MPI_Get_count(&status, MPI_BYTE, &size);
-  std::string bytes(size, '\0');
-  MPI_Recv(bytes.data(), size, MPI_BYTE, from, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  std::istringstream in(bytes);
-  return Sums::load(in);
-}
-
-/// Up a binary tree. MPI_Reduce needs one layout on all ranks, and they may have seen other
-/// classes.
-void reduce(Sums& sums, int rank, int ranks) {
-  for (int step = 1; step < ranks; step *= 2) {
-    if (rank % (2 * step) != 0) return send(sums, rank - step);
-    if (rank + step < ranks) absorb(sums, receive(rank + step));
+void give_batches(const Dataset& data, const Stream& stream, const Stream::Take& take) {
+  constexpr Index batch = 4096;
+  const auto rows = static_cast<Index>(data.samples.rows);
+  const auto width = static_cast<Index>(data.samples.width);
+  const Eigen::Map<const Eigen::MatrixXd> columns(data.samples.values.data(), width, rows);
+  discern::Indices position_of;
+  for (const std::string& name : data.samples.names) {
+    const auto found = std::lower_bound(stream.classes.begin(), stream.classes.end(), name);
+    position_of.push_back(found - stream.classes.begin());
+  }
+  Eigen::MatrixXd padded;
+  for (Index first = 0; first < rows; first += batch) {
+    discern::Indices positions(std::min(batch, rows - first));
+    const auto size = static_cast<Index>(positions.size());
+    for (Index i = 0; i < size; ++i) positions[i] = position_of[data.samples.classes[first + i]];
+    if (width == stream.feature_count) {
+      take(columns.middleCols(first, size).transpose(), positions, {});
+      continue;
+    }
+    padded.setZero(stream.feature_count, size);
+    padded.topRows(width) = columns.middleCols(first, size);
+    take(padded.transpose(), positions, {});
   }
 }
+
+void sum_over_ranks(double* values, Index size) {
+  constexpr Index most = 1 << 28;  // MPI counts in int.
+  for (Index first = 0; first < size; first += most) {
+    MPI_Allreduce(MPI_IN_PLACE, values + first, static_cast<int>(std::min(most, size - first)),
+                  MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  }
+}
+
+void train(int argc, char** argv, int rank, int ranks) {
+  std::string method = "wcsdlsr", output;
+  std::vector<std::string> files;
+  discern::cli::ReadOptions reading;
+  CLI::App app;
+  app.add_option("--method", method);
+  app.add_flag("--zero-based", reading.zero_based);
+  app.add_option("MODEL", output)->required();
+  app.add_option("FILE", files)->required();
+  app.parse(argc, argv);
+
+  std::vector<Dataset> shard;
+  json outlines = json::array();
+  for (std::size_t i = rank; i < files.size(); i += ranks) {
+    std::error_code unreadable;  // Which the reader will explain.
+    if (std::filesystem::file_size(files[i], unreadable) == 0) continue;
+    shard.push_back(discern::cli::read_dataset<double>(files[i], reading));
+    outlines.push_back(outline_of(files[i], shard.back()));
+  }
+  outlines = gather(outlines, ranks);
+
+  Stream stream = stream_for(outlines);
+  stream.read = [&](const Stream::Take& take) {
+    for (const Dataset& data : shard) give_batches(data, stream, take);
+  };
+  stream.sum_over_shards = sum_over_ranks;
+  discern::AnyClassifier<double> model(method);
+  const discern::FitReport report = model.fit(stream);
+  if (rank != 0) return;
+
+  discern::cli::FilePlan plan;
+  plan.width = stream.feature_count;
+  plan.feature_names = outlines[0]["names"].get<std::vector<std::string>>();
+  if (outlines[0]["base"] != 2) plan.first_index = outlines[0]["base"].get<std::size_t>();
+  model.metadata() = stored_form(plan);
+  model.save(output);
+  std::size_t rows = 0;
+  for (const json& outline : outlines) rows += outline["rows"].get<std::size_t>();
+  for (const std::string& warning : report.warnings) std::cerr << "warning: " << warning << '\n';
+  std::cout << rows << " samples on " << ranks << " ranks; lambda " << report.chosen.at("lambda")
+            << "; " << to_string(report.stop) << '\n';
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   int threading = 0;  // OpenMP's threads make no MPI calls.
@@ -73,20 +157,10 @@ int main(int argc, char** argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   try {
-    if (argc < 3) throw std::invalid_argument("usage: mpirun -n RANKS shards MODEL FILE...");
-    Sums sums;
-    for (int i = 2 + rank; i < argc; i += ranks) absorb(sums, read_shard(argv[i]));
-    reduce(sums, rank, ranks);
-    if (rank == 0) {
-      discern::Ridge<double, std::string> model;
-      model.fit(sums);
-      model.save(argv[1]);
-      std::cout << sums.weight() << " samples on " << ranks << " ranks; lambda " << model.lambda()
-                << '\n';
-    }
+    train(argc, argv, rank, ranks);
   } catch (const std::exception& error) {
     std::cerr << "rank " << rank << ": " << error.what() << '\n';
-    MPI_Abort(MPI_COMM_WORLD, 1);
+    MPI_Abort(MPI_COMM_WORLD, 1);  // The other ranks would wait for this one for ever.
   }
   MPI_Finalize();
 }
