@@ -35,7 +35,7 @@ add_test(NAME exported_consumer COMMAND ${CMAKE_COMMAND} -DWAY=subdirectory -DLI
 add_subdirectory(release)
 
 if(TARGET discern_demo)
-  foreach(name demo quickstart sparse_coding string_labels own_memory kernel probabilities batches tuning)
+  foreach(name demo quickstart sparse_coding string_labels own_memory kernel probabilities batches stream tuning roster)
     add_test(NAME example_${name} COMMAND discern_${name})
     set_tests_properties(example_${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
   endforeach()
@@ -53,8 +53,9 @@ if(TARGET discern_program)
   target_compile_definitions(program_tests PRIVATE DISCERN_PROGRAMS="${PROJECT_BINARY_DIR}/examples")
   add_dependencies(program_tests discern_program)
   if(TARGET discern_shards AND MPIEXEC_EXECUTABLE)
-    target_compile_definitions(program_tests PRIVATE DISCERN_MPIRUN="${MPIEXEC_EXECUTABLE}")
-    add_dependencies(program_tests discern_shards)
+    add_test(NAME mpi_shards COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/mpi/shards.sh" "${MPIEXEC_EXECUTABLE}"
+      $<TARGET_FILE:discern_shards> $<TARGET_FILE:discern_program> "${PROJECT_SOURCE_DIR}/examples/data/digits.csv")
+    set_tests_properties(mpi_shards PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
   endif()
 endif()
 

@@ -1,9 +1,12 @@
 // Times the innermost work beside plain Eigen, and prints one JSON object. benchmark.py calls it.
 
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <discern/baselines/ridge.hpp>
+#include <discern/linalg/symmetric_eigen.hpp>
 
 namespace {
 
@@ -41,6 +44,30 @@ void time_one_sample(int classes, int features) {
               std::min(bare(by_rows), bare(by_columns)));
 }
 
+/// Each factorisation of our own has to earn its place against Eigen's.
+void time_factorisations(int size) {
+  using namespace discern::detail;
+  const Eigen::MatrixXd sides = gaussian_matrix<double>(size, 2 * Eigen::Index{size}, 1);
+  const Eigen::MatrixXd G = gram(sides);
+  Cholesky<double> ours;
+  Eigen::LLT<Eigen::MatrixXd> eigen;
+  Eigen::MatrixXd solved;
+  const auto print = [](const char* name, double our_time, double eigen_time) {
+    std::printf(R"("%s": {"ours": %.4g, "eigen": %.4g})", name, our_time, eigen_time);
+  };
+  std::printf(R"("%d": {)", size);
+  print("cholesky", best_time(1, [&] { ours.compute(G, 0); }),
+        best_time(1, [&] { eigen.compute(G); }));
+  std::printf(", ");
+  print("triangular", best_time(1, [&] { ours.factor().solve(solved = sides); }),
+        best_time(1, [&] { eigen.matrixL().solveInPlace(solved = sides); }));
+  std::printf(", ");
+  print("eigensolver", best_time(1, [&] { solved = SymmetricEigen<double>(G).vectors; }),
+        best_time(
+            1, [&] { solved = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(G).eigenvectors(); }));
+  std::printf("}");
+}
+
 }  // namespace
 
 int main() {
@@ -56,5 +83,9 @@ int main() {
   time_one_sample(38, 504);
   std::printf(", ");
   time_one_sample(15, 3000);
+  std::printf(R"(}, "factorisations": {)");
+  time_factorisations(100);
+  std::printf(", ");
+  time_factorisations(500);
   std::puts("}}");
 }

@@ -29,8 +29,9 @@ json outline_of(const std::string& file, const Dataset& data) {
   const discern::cli::FilePlan& plan = data.summary.plan;
   if (plan.needs_steps())
     throw std::invalid_argument(file + " has categories or gaps; shards must hold only numbers");
-  return {{"file", file},        {"rows", data.samples.rows},   {"labels", data.samples.names},
-          {"width", plan.width}, {"names", plan.feature_names}, {"base", plan.first_index.value_or(2)}};
+  return {
+      {"file", file},        {"rows", data.samples.rows},   {"labels", data.samples.names},
+      {"width", plan.width}, {"names", plan.feature_names}, {"base", plan.first_index.value_or(2)}};
 }
 
 /// The lists of all the ranks, one after another.
@@ -58,10 +59,12 @@ Stream stream_for(const json& outlines) {
   std::set<std::string> labels;
   const json& first = outlines[0];
   for (const json& outline : outlines) {
-    const std::string both = first["file"].get<std::string>() + " and " + outline["file"].get<std::string>();
+    const std::string both =
+        first["file"].get<std::string>() + " and " + outline["file"].get<std::string>();
     const bool is_libsvm = outline["base"] != 2;  // Its width is only that of its last index.
     if (is_libsvm && outline["base"] != first["base"])
-      throw std::invalid_argument(both + " do not both count from 1; if all count from 0, pass --zero-based");
+      throw std::invalid_argument(
+          both + " do not both count from 1; if all count from 0, pass --zero-based");
     if (!is_libsvm && (outline["width"] != first["width"] || outline["names"] != first["names"]))
       throw std::invalid_argument(both + " have different columns");
     stream.feature_count = std::max(stream.feature_count, outline["width"].get<Index>());

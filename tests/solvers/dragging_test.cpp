@@ -3,7 +3,7 @@
 #include <Eigen/SparseCore>
 
 #include "support/data.hpp"
-#include "support/streams.hpp"
+#include "support/shells.hpp"
 
 namespace {
 
@@ -115,7 +115,7 @@ TEST_CASE("A stream gives the model that the same rows give in memory", "[draggi
   CAPTURE(model.method(), data.X.rows(), grouped);
   model.fit(data.X, data.y, info);
   const MatrixXd expected = model.decision_function(data.X);
-  model.fit(stream_of(data, 3, 128, info));
+  model.fit(stream_of(data, 128, info));
   CHECK(error_of(model.decision_function(data.X), expected) < 1e-6);
 }
 

@@ -9,13 +9,18 @@
 
 /// `data` in batches. Its labels count from 0, and it must outlive the stream.
 template <class Scalar = double>
-SampleStream<Scalar, int> stream_of(const Labelled& data, Index batch_size) {
+SampleStream<Scalar, int> stream_of(const Labelled& data, Index batch_size,
+                                    const SampleInfo& info = {}) {
   SampleStream<Scalar, int> stream{detail::sorted_classes(data.y), data.X.cols()};
-  stream.read = [&data, batch_size](const auto& take) {
+  stream.read = [&data, batch_size, info](const auto& take) {
     for (Index first = 0; first < data.X.rows(); first += batch_size) {
       const Index size = std::min(batch_size, data.X.rows() - first);
       const Matrix<Scalar> X = data.X.middleRows(first, size).cast<Scalar>();
-      take(X, Indices(data.y.begin() + first, data.y.begin() + first + size), {});
+      const auto part = [&](const auto& all) {
+        using List = std::decay_t<decltype(all)>;
+        return all.empty() ? List() : List(all.begin() + first, all.begin() + first + size);
+      };
+      take(X, part(data.classes()), {part(info.weights), part(info.groups)});
     }
   };
   return stream;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <iterator>
 #include <map>
 #include <numeric>
@@ -19,11 +20,11 @@ class StreamedDesign final : public SummedDesign<Scalar> {
   StreamedDesign(const BatchSource<Scalar>& source, bool centre);
 
   void for_each_block(const typename Design<Scalar>::Visit& visit) const override;
-  void sum_over_shards(double* values, Index size) const override {
-    if (source_.sum_over_shards) source_.sum_over_shards(values, size);
-  }
+  void sum_over_shards(double* values, Index size) const override;
 
  private:
+  static constexpr const char* same_rows = "a stream must give the same rows each time it is read";
+
   /// A distinct sample, and the weight that its copies have in each class.
   struct Kept {
     Vector<Scalar> x;
@@ -44,6 +45,7 @@ class StreamedDesign final : public SummedDesign<Scalar> {
 
   const BatchSource<Scalar>& source_;
   double own_weight_ = 0;
+  mutable std::exception_ptr failure_;  // Of this shard, until the next sum tells the others.
 };
 
 template <typename Scalar>
@@ -53,7 +55,7 @@ StreamedDesign<Scalar>::StreamedDesign(const BatchSource<Scalar>& source, bool c
   Sums sums;
   sums.grow(source.feature_count, source.class_count);
   Keeper keeper;
-  source.read([&](const TrainingSet<Scalar>& batch) {
+  read_on_every_shard<Scalar>(source, [&](const TrainingSet<Scalar>& batch) {
     Indices every(batch.sample_count());
     std::iota(every.begin(), every.end(), 0);
     sums.add(batch, every);
@@ -61,8 +63,7 @@ StreamedDesign<Scalar>::StreamedDesign(const BatchSource<Scalar>& source, bool c
   });
   own_weight_ = sums.weight();
   if (source.sum_over_shards) sums = of_all_shards(sums);
-  require(sums.weight() > 0, "the stream has no rows; fitting needs at least one sample");
-  require(sums.class_weights.minCoeff() > 0, "one of the stream's classes has no samples");
+  require(sums.class_weights.minCoeff() > 0, same_rows);
   this->summarise(sums);
   hold(keeper);
 }
@@ -140,13 +141,29 @@ template <typename Scalar>
 void StreamedDesign<Scalar>::for_each_block(const typename Design<Scalar>::Visit& visit) const {
   SampleBlock<Scalar> block;
   double seen = 0;
-  source_.read([&](const TrainingSet<Scalar>& batch) {
-    for (Index i = 0; i < batch.sample_count(); ++i) seen += batch.weight(i);
-    prepare(batch, block);
-    visit(block);
-  });
-  require(std::abs(seen - own_weight_) <= 1e-9 * own_weight_, "the stream gave rows that weigh ",
-          own_weight_, " and then ", seen, "; it must give the same rows each time it is read");
+  try {
+    source_.read([&](const TrainingSet<Scalar>& batch) {
+      for (Index i = 0; i < batch.sample_count(); ++i) seen += batch.weight(i);
+      prepare(batch, block);
+      visit(block);
+    });
+    require(std::abs(seen - own_weight_) <= 1e-9 * own_weight_, same_rows);
+  } catch (...) {
+    if (!source_.sum_over_shards) throw;
+    failure_ = std::current_exception();
+  }
+}
+
+/// A count of failures rides along, so that no shard waits for one that has given up.
+template <typename Scalar>
+void StreamedDesign<Scalar>::sum_over_shards(double* values, Index size) const {
+  if (!source_.sum_over_shards) return;
+  std::vector<double> message(values, values + size);
+  message.push_back(failure_ ? 1 : 0);
+  source_.sum_over_shards(message.data(), size + 1);
+  if (failure_) std::rethrow_exception(failure_);
+  require(message.back() == 0, message.back(), " of the other shards could not be read");
+  std::copy_n(message.begin(), size, values);
 }
 
 DISCERN_COMPILE_ONCE(class StreamedDesign);

@@ -121,7 +121,12 @@ auto TransformStep<Scalar>::solve_wide(const Matrix<Scalar>& Z) const -> Transfo
 template <typename Scalar>
 Matrix<Scalar> TransformStep<Scalar>::expand(const Transform& T) const {
   if (!ridge_.design().is_wide()) return T.matrix;
-  return ridge_.design().correlations(ridge_.cholesky().solve_right(product(T.mixing, T.source)));
+  // With S for mixing * source, S (X'X + mu I)^-1 is (S - TX) / mu, which spares a solve.
+  Matrix<Scalar> coefficients = T.matrix;
+  add_product(coefficients, T.mixing, T.source, -1);
+  for (Index i = 0; i < coefficients.cols(); ++i)
+    coefficients.col(i) *= -1 / ridge_.cholesky().penalties()(i);
+  return ridge_.design().correlations(coefficients);
 }
 
 DISCERN_COMPILE_ONCE(class TransformStep);

@@ -104,7 +104,7 @@ ChosenPenalty AutomaticPenalty<Scalar>::choose(Design<Scalar>& design,
   ChosenPenalty chosen(best.found.value, scaled);
   chosen.warn_of(best.found);
   if (best.validation) {
-    if (best.validation->sees_near_copies()) {
+    if (has_near_copies(design, automatic.probes_)) {
       chosen.choices.warnings.emplace_back(
           "many rows are near copies of others, which flatters the automatic penalty; give groups, "
           "so that related rows are left out together");

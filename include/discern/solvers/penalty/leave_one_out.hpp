@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <limits>
 #include <map>
-#include <numeric>
 #include <vector>
 
 #include "discern/linalg/cholesky.hpp"
@@ -30,9 +30,6 @@ class LeaveOneOut {
 
   /// The least penalty from `penalty` up at which the mean leverage is at most `most`.
   double raise_to_leverage(double penalty, double most);
-
-  /// Whether, going by the last `error`, many samples are predicted by a near copy of themselves.
-  bool sees_near_copies() const;
 
  private:
   void gather_targets(const Matrix<Scalar>* targets);
@@ -258,32 +255,6 @@ double LeaveOneOut<Scalar>::raise_to_leverage(double penalty, double most) {
     error(penalty);
   }
   return penalty;
-}
-
-/// Near copies have nearly the same leverage, so sorting by it brings them together.
-template <typename Scalar>
-bool LeaveOneOut<Scalar>::sees_near_copies() const {
-  // Among many samples of few features some are near by chance, and none has a say in the fit.
-  if (design_.feature_count() < 8 || unexplained_.size() == 0) return false;
-  if (!unexplained_.allFinite() || unexplained_.mean() > 0.98) return false;
-  Indices order(unexplained_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(),
-            [&](Index a, Index b) { return unexplained_(a) < unexplained_(b); });
-
-  const SampleBlock<Scalar>& held = design_.held();
-  Index pairs = 0;
-  for (Index k = 1; k < count(order); ++k) {
-    const Index a = point(order[k - 1]).copies[0];
-    const Index b = point(order[k]).copies[0];
-    bool near_copy = design_.keys()[a].group != design_.keys()[b].group;
-    for (Index j = 0; near_copy && j < design_.feature_count(); ++j) {
-      const double gap = held.X(j, a) / held.roots(a) - held.X(j, b) / held.roots(b);
-      near_copy = gap * gap <= 1e-4 * design_.energies(j) / design_.weight;
-    }
-    pairs += near_copy ? 1 : 0;
-  }
-  return 5 * pairs > count(order);
 }
 
 DISCERN_COMPILE_ONCE(class LeaveOneOut);

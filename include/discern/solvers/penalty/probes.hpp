@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "discern/samples/design.hpp"
@@ -78,6 +80,40 @@ Probes::Probes(const Design<Scalar>& design, bool by_labels) {
     judged_groups += any ? 1 : 0;
   }
   design.sum_over_shards(&judged_groups, 1);
+}
+
+/// Whether many probes have a near copy in another group, which predicts them when they are left
+/// out. Sorting by a random mixture of some features brings near copies together.
+template <typename Scalar>
+bool has_near_copies(const Design<Scalar>& design, const Probes& probes) {
+  const Index n = design.feature_count();
+  // Among many samples of few features some are near by chance, and none has a say in the fit.
+  if (n < 8 || 50 * n < count(probes.points)) return false;
+  const SampleBlock<Scalar>& held = design.held();
+  const Vector<Scalar> factors = design.standardising_factors();
+  const Index used = lesser<Index>(n, 128);
+  const Matrix<double> mixture = gaussian_matrix<double>(used, 1, 0);
+  std::vector<std::pair<double, Index>> order;
+  for (const Probes::Point& point : probes.points) {
+    const Index i = point.copies[0];
+    double sum = 0;
+    for (Index k = 0; k < used; ++k)
+      sum += mixture(k) * factors(k * n / used) * held.X(k * n / used, i);
+    order.emplace_back(sum / held.roots(i), i);
+  }
+  std::sort(order.begin(), order.end());
+
+  Index pairs = 0;
+  for (Index k = 1; k < count(order); ++k) {
+    const Index a = order[k - 1].second;
+    const Index b = order[k].second;
+    bool near_copy = design.keys()[a].group != design.keys()[b].group;
+    for (Index j = 0; near_copy && j < n; ++j)
+      near_copy =
+          std::abs(held.X(j, a) / held.roots(a) - held.X(j, b) / held.roots(b)) * factors(j) < 0.01;
+    pairs += near_copy ? 1 : 0;
+  }
+  return 5 * pairs > count(order);
 }
 
 }  // namespace discern::detail
