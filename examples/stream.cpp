@@ -8,7 +8,7 @@
 #include "digits.hpp"
 
 int main() {
-  const Digits digits;
+  const Digits digits = load_digits();
   discern::SampleStream<double, int> stream{{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, digits.X.cols()};
   stream.read = [&](const auto& take) {
     for (Eigen::Index first = 0; first < digits.X.rows(); first += 100) {
