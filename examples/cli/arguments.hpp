@@ -24,6 +24,7 @@ struct Arguments {
   std::string model;
   std::string output;
   ReadOptions reading;
+  std::optional<int> threads;
 
   std::string method;
   std::vector<std::string> methods;
@@ -38,9 +39,14 @@ struct Arguments {
 
   bool probabilities = false;
   std::optional<double> threshold;
-  std::string unknown = "unknown";
+  std::optional<double> accept;
   bool stream = false;
   std::vector<std::string> tunings;
+  std::string tune_by;
+
+  std::optional<std::string> unknown;
+  std::optional<int> top;
+  bool scores = false;
 
   std::string test;
   std::string test_labels;
@@ -48,11 +54,13 @@ struct Arguments {
   std::optional<double> train_fraction;
   std::optional<int> folds;
   int repeats = 1;
-  std::string sweep;
+  std::vector<std::string> sweeps;
 
   Format format = Format::text;
   std::string report;
-  std::string prefix = "model";
+  std::optional<std::string> prefix;
+
+  bool calibrates() const { return probabilities || threshold || accept; }
 };
 
 }  // namespace discern::cli

@@ -67,6 +67,10 @@ void note(const std::string& line) {
   write_error(printable(line) + "\n");
 }
 
+void warn(const std::string& line) {
+  note("warning: " + line);
+}
+
 int finish_output() {
   if (std::cout.flush()) return 0;
   // A reader such as head closes the pipe when it has had enough.

@@ -27,6 +27,9 @@ std::string printable(std::string_view text);
 /// One line on the standard error.
 void note(const std::string& line);
 
+/// The same, for something that may make the result wrong.
+void warn(const std::string& line);
+
 /// Flushes the standard output, and returns the exit status.
 int finish_output();
 

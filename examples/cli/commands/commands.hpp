@@ -11,6 +11,7 @@ void predict(const Arguments& arguments);
 void evaluate_model(const Arguments& arguments);
 void compare(const Arguments& arguments);
 void info(const Arguments& arguments);
+void transform(const Arguments& arguments);
 void export_model(const Arguments& arguments);
 
 /// Every method's options with their defaults, for --help.

@@ -1,142 +1,155 @@
-#include <discern/evaluation/cross_validation.hpp>
+#include <discern/evaluation/paired_test.hpp>
 #include <iostream>
-#include <numeric>
 
 #include "commands/commands.hpp"
-#include "commands/files.hpp"
+#include "commands/fitting.hpp"
+#include "commands/protocol.hpp"
 #include "commands/recipe.hpp"
+#include "output/output_file.hpp"
 #include "output/results.hpp"
-#include "terminal.hpp"
+#include "readers/cells.hpp"
 
 namespace discern::cli {
 namespace {
 
-/// All the samples, and how they are split.
-template <class Scalar>
-class Protocol {
- public:
-  explicit Protocol(const Arguments& arguments) : arguments_(arguments) {
-    Dataset<Scalar> data = read_and_tell<Scalar>(arguments.data, arguments.reading);
-    description_ = data.summary.description;
-    samples_ = std::move(data.samples);
-    labels_ = samples_.labels();
-    if (arguments.test.empty() && !data.summary.has_both_parts) return;
-
-    ReadOptions options = arguments.reading;
-    options.part = Part::test;
-    options.labels_file = arguments.test_labels;
-    options.labels_flag = "--test-labels";
-    options.expected = data.summary.plan;
-    options.known_labels = samples_.names;
-    const Samples<Scalar> test =
-        read_and_tell<Scalar>(arguments.test.empty() ? arguments.data : arguments.test, options)
-            .samples;
-    if (!arguments.train_per_class && !arguments.train_fraction && !arguments.folds) {
-      given_ = Split{Indices(samples_.rows), Indices(test.rows)};
-      std::iota(given_->train.begin(), given_->train.end(), 0);
-      std::iota(given_->test.begin(), given_->test.end(), samples_.rows);
+/// One entry for each method, and for each combination of the sweeps' values that it has.
+std::vector<Entry> entries_of(const std::vector<std::string>& methods, const Arguments& arguments,
+                              const FilePlan& plan) {
+  std::vector<Entry> entries;
+  for (const std::string& method : methods) {
+    const AnyClassifier<> model = make_model<double>(method, arguments, plan, 0);
+    std::vector<Entry> own = {{method, {}}};
+    for (Setting& sweep : settings_of("--sweep", arguments.sweeps)) {
+      if (!sweep.applies_to(model)) sweep.values = {""};
+      for (const Entry& entry : std::exchange(own, {})) {
+        for (const std::string& value : sweep.values)
+          own.emplace_back(entry).values.push_back(value);
+      }
     }
-    samples_.values.insert(samples_.values.end(), test.values.begin(), test.values.end());
-    samples_.rows += test.rows;
-    for (const std::string& label : test.labels()) labels_.push_back(label);
+    entries.insert(entries.end(), own.begin(), own.end());
   }
+  return entries;
+}
 
-  auto X() const { return matrix_of(samples_); }
-  const std::vector<std::string>& labels() const { return labels_; }
+/// Of all the methods, those that would not have to make a large sparse file dense.
+template <class Scalar>
+std::vector<std::string> suited_methods(const Samples<Scalar>& samples,
+                                        const Arguments& arguments) {
+  if (!samples.is_sparse() || dense_size(samples) < 5e7) return AnyClassifier<>::methods();
+  std::vector<std::string> able = methods_with(&Capabilities::sparse, arguments);
+  if (able.empty()) return AnyClassifier<>::methods();
+  note("the data is sparse, so only " + joined(able, ", ") + " run; --methods can name others");
+  return able;
+}
 
-  std::vector<Split> splits(std::uint64_t seed) const {
-    if (given_) return {*given_};
-    if (arguments_.train_per_class)
-      return {split_per_class(labels_, *arguments_.train_per_class, seed)};
-    if (arguments_.train_fraction)
-      return {split_fraction(labels_, *arguments_.train_fraction, seed)};
-    return stratified_folds(labels_, arguments_.folds.value_or(5), seed);
-  }
+/// Runs the entries on the splits, and shows how far it has come.
+template <class Scalar>
+class Contest {
+ public:
+  Contest(const Protocol<Scalar>& protocol, const Arguments& arguments, std::size_t entries)
+      : protocol_(protocol),
+        arguments_(arguments),
+        all_runs_(static_cast<double>(entries) * arguments.repeats) {}
 
-  std::string description() const {
-    const std::vector<Split> first = splits(arguments_.seed);
-    return concat(description_, ". ",
-                  first.size() > 1 ? concat(first.size(), " folds, the first of ") : "",
-                  first[0].train.size(), " training and ", first[0].test.size(), " test samples",
-                  arguments_.repeats > 1 ? concat(", ", arguments_.repeats, " repeats") : "", ".");
+  void run(Entry& entry, const std::vector<Split>& splits, std::uint64_t seed) {
+    AnyClassifier<Scalar> model =
+        make_model<Scalar>(entry.method, arguments_, protocol_.plan(), seed);
+    const std::vector<Setting> sweeps = settings_of("--sweep", arguments_.sweeps);
+    for (std::size_t s = 0; s < sweeps.size(); ++s) {
+      if (!entry.values[s].empty()) model.set(sweeps[s].name, entry.values[s]);
+    }
+    const double done = runs_++ / all_runs_;
+    bar_.show(done, entry.name());
+    const ProgressCallback progress = [&](const Progress& step) {
+      bar_.update(done, concat(entry.name(), ", iteration ", step.iteration));
+      return true;
+    };
+    try {
+      entry.repeats.push_back(validate(model, splits, seed, progress));
+    } catch (const InvalidInput& error) {
+      refuse(entry.method, ": ", error.what());
+    } catch (const std::bad_alloc&) {
+      refuse_for_memory(protocol_.samples(), model, arguments_);
+    }
+    if (entry.repeats.size() == 1) tell_of_fits(entry);
   }
 
  private:
+  CrossValidation<std::string> validate(const AnyClassifier<Scalar>& model,
+                                        const std::vector<Split>& splits, std::uint64_t seed,
+                                        const ProgressCallback& progress) {
+    const bool as_dense = needs_dense(protocol_.samples(), model);
+    if (as_dense && !dense_) make_dense(dense_.emplace(protocol_.samples()));
+    Tuning tuning = tuning_for(model, arguments_);
+    tuning.seed = seed;
+    const std::vector<std::string>& y = protocol_.labels();
+    return with_matrix(as_dense ? *dense_ : protocol_.samples(), [&](const auto& X) {
+      return tuning.grid.empty()
+                 ? cross_validate(model, X, y, protocol_.info(), splits, progress)
+                 : nested_cross_validate(model, X, y, protocol_.info(), tuning, splits, progress);
+    });
+  }
+
+  /// The notes of the first split stand for all. A warning may come from any of them.
+  static void tell_of_fits(const Entry& entry) {
+    const std::vector<FitReport>& reports = entry.repeats[0].reports;
+    for (const std::string& adjustment : reports[0].notes) note(entry.name() + ": " + adjustment);
+    const auto troubled = std::find_if(reports.begin(), reports.end(),
+                                       [](const FitReport& one) { return !one.warnings.empty(); });
+    if (troubled == reports.end()) return;
+    for (const std::string& warning : troubled->warnings) warn(entry.name() + ": " + warning);
+  }
+
+  const Protocol<Scalar>& protocol_;
   const Arguments& arguments_;
-  std::string description_;
-  Samples<Scalar> samples_;
-  std::vector<std::string> labels_;
-  std::optional<Split> given_;
+  std::optional<Samples<Scalar>> dense_;
+  ProgressBar bar_;
+  double runs_ = 0;
+  double all_runs_;
 };
 
-/// One row of the comparison for each method and each value of the sweep that applies to it.
-template <class Scalar>
-std::vector<std::pair<AnyClassifier<Scalar>, std::string>> entrants(
-    const std::vector<std::string>& methods, const Arguments& arguments, std::uint64_t seed) {
-  const std::vector<AnyClassifier<Scalar>> models = make_models<Scalar>(methods, arguments, seed);
-  std::optional<Setting> sweep;
-  if (!arguments.sweep.empty()) check_setting(sweep.emplace("--sweep", arguments.sweep), models);
-  std::vector<std::pair<AnyClassifier<Scalar>, std::string>> list;
-  for (const AnyClassifier<Scalar>& model : models) {
-    if (!sweep || !sweep->applies_to(model)) {
-      list.emplace_back(model, "");
-      continue;
-    }
-    for (const std::string& value : sweep->values)
-      list.emplace_back(model, value).first.set(sweep->name, value);
-  }
-  return list;
+void test_against_best(Comparison& comparison, const std::vector<Split>& splits) {
+  const std::vector<double> best = comparison.best().split_accuracies();
+  if (best.size() < 2 || comparison.entries.size() < 2) return;
+  for (Entry& entry : comparison.entries)
+    entry.p_value = corrected_t_test(best, entry.split_accuracies(), splits).p_value;
 }
 
 template <class Scalar>
-Comparison compare_in(const Arguments& arguments) {
-  std::vector<std::string> methods =
-      arguments.methods.empty() ? AnyClassifier<>::methods() : arguments.methods;
-  entrants<Scalar>(methods, arguments,
-                   arguments.seed);  // A mistyped name fails before any reading.
+Comparison compare_in(std::vector<std::string> methods, const Arguments& arguments) {
   const Protocol<Scalar> protocol(arguments);
-  Comparison comparison{protocol.description(),
-                        arguments.sweep.empty() ? "" : Setting("--sweep", arguments.sweep).name,
-                        {}};
+  if (arguments.methods.empty()) methods = suited_methods(protocol.samples(), arguments);
+  check_settings(methods, arguments, protocol.plan());
+  if (protocol.plan().needs_steps())
+    note("each split encodes the categories and fills the gaps from its own training rows");
+  Comparison comparison{
+      protocol.description(), {}, entries_of(methods, arguments, protocol.plan())};
+  for (const Setting& sweep : settings_of("--sweep", arguments.sweeps))
+    comparison.sweeps.push_back({sweep.name, sweep.values});
 
-  ProgressBar bar;
+  Contest<Scalar> contest(protocol, arguments, comparison.entries.size());
   for (int repeat = 0; repeat < arguments.repeats; ++repeat) {
     const std::vector<Split> splits = protocol.splits(arguments.seed + repeat);
-    const auto list = entrants<Scalar>(methods, arguments, arguments.seed + repeat);
-    comparison.entries.resize(list.size());
-    for (std::size_t i = 0; i < list.size(); ++i) {
-      Entry& entry = comparison.entries[i];
-      entry.method = list[i].first.method();
-      entry.value = list[i].second;
-      std::size_t fits = (repeat * list.size() + i) * splits.size();
-      const auto all_fits = static_cast<double>(arguments.repeats * list.size() * splits.size());
-      bar.show(static_cast<double>(fits) / all_fits, entry.method);
-      const auto progress = [&](const Progress& step) {
-        fits += step.iteration == 1 ? 1 : 0;
-        bar.update(static_cast<double>(fits - 1) / all_fits,
-                   concat(entry.method, ", iteration ", step.iteration));
-        return true;
-      };
-      try {
-        entry.repeats.push_back(
-            cross_validate(list[i].first, protocol.X(), protocol.labels(), splits, progress));
-      } catch (const InvalidInput& error) {
-        refuse(entry.method, ": ", error.what());
-      }
-      for (const std::string& adjustment : entry.repeats[0].reports[0].notes) {
-        if (repeat == 0) note(concat(entry.method, ": ", adjustment));
-      }
-    }
+    for (Entry& entry : comparison.entries) contest.run(entry, splits, arguments.seed + repeat);
   }
+  // Repeats of one given split differ only in their starts, which says nothing of other data.
+  if (!protocol.is_given()) test_against_best(comparison, protocol.splits(arguments.seed));
   return comparison;
 }
 
 }  // namespace
 
 void compare(const Arguments& arguments) {
+  const std::vector<Setting> sweeps = settings_of("--sweep", arguments.sweeps);
+  if (sweeps.size() > 2 || (sweeps.size() == 2 && sweeps[0].name == sweeps[1].name))
+    throw UsageError("--sweep may be given twice at most, for two different options");
+  const std::vector<std::string> methods =
+      arguments.methods.empty() ? AnyClassifier<>::methods() : arguments.methods;
+  check_settings(methods, arguments, std::nullopt);
   check_output(arguments.report, arguments);
-  const Comparison comparison =
-      arguments.single_precision ? compare_in<float>(arguments) : compare_in<double>(arguments);
+  warn_of_idle_flags(methods, arguments);
+  const Comparison comparison = arguments.single_precision ? compare_in<float>(methods, arguments)
+                                                           : compare_in<double>(methods, arguments);
   std::cout << formatted(comparison, arguments.format);
   if (!arguments.report.empty()) write_output(arguments.report, html_report(comparison));
 }

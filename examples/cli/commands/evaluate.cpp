@@ -1,49 +1,104 @@
 #include <algorithm>
 #include <chrono>
 #include <iostream>
-#include <set>
 
 #include "commands/commands.hpp"
-#include "commands/files.hpp"
-#include "output/results.hpp"
+#include "commands/data.hpp"
+#include "commands/features.hpp"
+#include "output/output_file.hpp"
 #include "terminal.hpp"
 
 namespace discern::cli {
+namespace {
+
+using Answers = std::vector<std::optional<std::string>>;
+
+template <class Value>
+std::vector<Value> only(const std::vector<Value>& values, const std::vector<bool>& wanted) {
+  std::vector<Value> kept;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (wanted[i]) kept.push_back(values[i]);
+  }
+  return kept;
+}
+
+double unknown_share(const Answers& answers) {
+  return static_cast<double>(std::count(answers.begin(), answers.end(), std::nullopt)) /
+         static_cast<double>(answers.size());
+}
+
+/// No probability can be right for a stranger, so the log loss is over the known rows.
+void add_probability_figures(Evaluation& result, const AnyClassifier<double>& model,
+                             const Samples<double>& samples, const std::vector<bool>& counted,
+                             const std::vector<bool>& known) {
+  const std::vector<std::string> truth = samples.labels();
+  const Matrix<double> all =
+      with_matrix(samples, [&](const auto& X) { return model.predict_proba(X); });
+  const auto rows_of = [&](const std::vector<bool>& wanted) {
+    Matrix<double> rows(std::count(wanted.begin(), wanted.end(), true), all.cols());
+    for (Index i = 0, next = 0; i < all.rows(); ++i) {
+      if (wanted[i]) rows.row(next++) = all.row(i);
+    }
+    return rows;
+  };
+  result.figures.emplace_back(
+      "calibration_error",
+      calibration_error(rows_of(counted), model.classes(), only(truth, counted)));
+  result.figures.emplace_back("log_loss",
+                              log_loss(rows_of(known), model.classes(), only(truth, known)));
+}
+
+void add_acceptance_figures(Evaluation& result, const Answers& answers, std::vector<bool> known) {
+  result.figures.emplace_back("unknown_share", unknown_share(answers));
+  const Answers for_known = only(answers, known);
+  known.flip();
+  const Answers for_strangers = only(answers, known);
+  if (for_strangers.empty()) return;
+  if (!for_known.empty())
+    result.figures.emplace_back("known_accepted", 1 - unknown_share(for_known));
+  result.figures.emplace_back("strangers_accepted", 1 - unknown_share(for_strangers));
+}
+
+}  // namespace
 
 void evaluate_model(const Arguments& arguments) {
   check_output(arguments.report, arguments);
-  const auto model = AnyClassifier<double>::load(arguments.model);
+  const AnyClassifier<double> model = load_model(arguments);
   const Dataset<double> data = read_for(model, arguments, true);
-  const auto X = matrix_of(data.samples);
   const std::vector<std::string> truth = data.samples.labels();
+  const std::vector<bool> known = are_known(truth, model.classes());
+  const auto strangers = static_cast<std::size_t>(std::count(known.begin(), known.end(), false));
 
-  const std::set<std::string> known(model.classes().begin(), model.classes().end());
-  const auto is_new = [&](const std::string& label) { return known.count(label) == 0; };
-  if (const auto first = std::find_if(truth.begin(), truth.end(), is_new); first != truth.end()) {
-    const auto strangers = static_cast<std::size_t>(std::count_if(first, truth.end(), is_new));
-    if (strangers == truth.size()) {
-      refuse(arguments.data, ": none of its labels, such as ", cite(*first),
-             ", is one of the model's, such as ", cite(model.classes()[0]));
-    }
-    note(concat(strangers, " rows count as wrong, because the model lacks their labels, such as ",
-                cite(*first)));
+  // Strangers are errors, unless the model was trained to expect them.
+  const bool expects_strangers = model.accept() < 1;
+  const std::vector<bool> counted = expects_strangers ? known : std::vector(truth.size(), true);
+  if (!expects_strangers) {
+    check_test_labels(arguments.data, truth, model.classes());
+  } else if (strangers > 0) {
+    note(concat(strangers, " of the ", truth.size(), " rows are strangers, whose labels the model ",
+                "lacks; the accuracy is that of the others"));
   }
 
-  Evaluation result{model.method(), data.summary.description, {}, model.report(), {}};
-  const auto start = std::chrono::steady_clock::now();
-  const std::vector<std::string> predicted = model.predict(X);
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  result.metrics = evaluate(truth, predicted);
-  result.figures = {{"accuracy", result.metrics.accuracy},
-                    {"balanced_accuracy", result.metrics.balanced_accuracy},
-                    {"predict_seconds", taken.count()}};
+  Evaluation result{model.method(), data.summary.description, model.report(),
+                    most_important(model, plan_of(model))};
+  if (strangers < truth.size()) {
+    const auto start = std::chrono::steady_clock::now();
+    const std::vector<std::string> predicted =
+        with_matrix(data.samples, [&](const auto& X) { return model.predict(X); });
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    result.metrics = evaluate(only(truth, counted), only(predicted, counted));
+    result.figures = {{"accuracy", result.metrics.accuracy},
+                      {"balanced_accuracy", result.metrics.balanced_accuracy},
+                      {"macro_f1", result.metrics.macro_f1},
+                      {"predict_seconds", taken.count()}};
+    if (model.has_probabilities())
+      add_probability_figures(result, model, data.samples, counted, known);
+  }
   if (model.has_probabilities()) {
-    const Eigen::MatrixXd probabilities = model.predict_proba(X);
-    result.figures.emplace_back("calibration_error",
-                                calibration_error(probabilities, model.classes(), truth));
-    result.figures.emplace_back(
-        "unknown_share",
-        (probabilities.rowwise().maxCoeff().array() < model.threshold()).cast<double>().mean());
+    add_acceptance_figures(
+        result,
+        with_matrix(data.samples, [&](const auto& X) { return model.predict_or_unknown(X); }),
+        known);
   }
   std::cout << formatted(result, arguments.format);
   if (!arguments.report.empty()) write_output(arguments.report, html_report(result));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <discern/any_classifier.hpp>
+#include <discern/evaluation/grid_search.hpp>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,7 @@
 
 namespace discern::cli {
 
-/// [METHOD.]NAME=VALUE[,VALUE]...
+/// The value of --set, --tune or --sweep: [METHOD.]NAME=VALUE[,VALUE]...
 struct Setting {
   std::string method;  ///< Empty for every method that has the option.
   std::string name;
@@ -28,13 +29,26 @@ struct Setting {
   }
 };
 
-/// Throws unless the setting applies to one of the models, and each of those takes its values.
-template <class Scalar>
-void check_setting(const Setting& setting, const std::vector<AnyClassifier<Scalar>>& models);
+std::vector<Setting> settings_of(const std::string& flag, const std::vector<std::string>& texts);
 
-/// The methods with their preset, feature maps, calibration, seed and --set options.
+/// Throws unless each option that the flags name belongs to one of the methods, and takes its
+/// values. Without a `plan`, as before any reading, the options of a table's steps pass too.
+void check_settings(const std::vector<std::string>& methods, const Arguments& arguments,
+                    const std::optional<FilePlan>& plan);
+
+/// Warns of each flag that makes no difference to these methods.
+void warn_of_idle_flags(const std::vector<std::string>& methods, const Arguments& arguments);
+
+/// The method with its preset, steps, calibration, seed and --set options, for a file with `plan`.
 template <class Scalar>
-std::vector<AnyClassifier<Scalar>> make_models(const std::vector<std::string>& methods,
-                                               const Arguments& arguments, std::uint64_t seed);
+AnyClassifier<Scalar> make_model(const std::string& method, const Arguments& arguments,
+                                 const FilePlan& plan, std::uint64_t seed);
+
+/// What --tune asks of this model. The grid is empty if it has none of the options.
+template <class Scalar>
+Tuning tuning_for(const AnyClassifier<Scalar>& model, const Arguments& arguments);
+
+/// The methods that have a capability with these flags, such as `&Capabilities::stream`.
+std::vector<std::string> methods_with(bool Capabilities::*capability, const Arguments& arguments);
 
 }  // namespace discern::cli

@@ -1,107 +1,101 @@
-#include <discern/accumulator.hpp>
-#include <discern/evaluation/grid_search.hpp>
+#include <sstream>
 
 #include "commands/commands.hpp"
-#include "commands/files.hpp"
+#include "commands/features.hpp"
+#include "commands/fitting.hpp"
 #include "commands/recipe.hpp"
-#include "output/results.hpp"
-#include "terminal.hpp"
+#include "commands/stream.hpp"
+#include "output/output_file.hpp"
 
 namespace discern::cli {
 namespace {
 
-ProgressCallback showing_on(ProgressBar& bar) {
-  bar.show(0, "starting");  // The first iteration may be long in coming.
-  return [&bar, fits = 0](const Progress& step) mutable {
-    fits += step.iteration == 1 ? 1 : 0;
-    bar.update(static_cast<double>(step.iteration) / step.max_iterations,
-               concat(fits > 1 ? concat("fit ", fits, ", ") : "", "iteration ", step.iteration,
-                      " of at most ", step.max_iterations));
-    return true;
-  };
+void tell_of_trial(const std::string& name, double score, bool chosen) {
+  note(concat(name, " scores ", percent(score), "%", chosen ? " (chosen)" : ""));
 }
 
 template <class Scalar>
-FileSummary fit_in_memory(AnyClassifier<Scalar>& model, const Arguments& arguments) {
-  Grid grid;
-  for (const std::string& text : arguments.tunings) {
-    const Setting tuning("--tune", text);
-    check_setting<Scalar>(tuning, {model});
-    grid[tuning.name] = tuning.values;
-  }
-  const Dataset<Scalar> data = read_and_tell<Scalar>(arguments.data, arguments.reading);
-  const std::vector<std::string> labels = data.samples.labels();
+void fit_and_tune(AnyClassifier<Scalar>& model, const Samples<Scalar>& samples,
+                  const Arguments& arguments) {
+  const std::vector<std::string> labels = samples.labels();
+  const SampleInfo info = info_of(samples);
+  const Tuning tuning = tuning_for(model, arguments);
   ProgressBar bar;
-  if (grid.empty()) {
-    model.fit(matrix_of(data.samples), labels, showing_on(bar));
-    return data.summary;
+  if (tuning.grid.empty()) {
+    with_matrix(samples, [&](const auto& X) { model.fit(X, labels, info, showing_on(bar)); });
+    return;
   }
-  const auto search = grid_search(
-      model, matrix_of(data.samples), labels, grid,
-      stratified_folds(labels, arguments.folds.value_or(5), arguments.seed), showing_on(bar));
-  for (const auto& trial : search.trials) {
-    std::string line;
-    for (const auto& [name, value] : trial.settings) line += concat(name, "=", value, " ");
-    note(concat(line, "scores ", percent(trial.validation.accuracy), "%",
-                &trial == &search.trials[search.best] ? " (chosen)" : ""));
+  const std::vector<Split> folds =
+      stratified_folds(labels, arguments.folds.value_or(5), arguments.seed, info.groups);
+  const auto search = with_matrix(samples, [&](const auto& X) {
+    return grid_search(model, X, labels, info, tuning.grid, folds, tuning.goal, showing_on(bar));
+  });
+  for (std::size_t i = 0; i < search.trials.size(); ++i) {
+    tell_of_trial(settings_text(search.trials[i].settings),
+                  score_of(search.trials[i].validation, tuning.goal), i == search.best);
   }
   model = search.model;
-  return data.summary;
 }
 
 template <class Scalar>
-FileSummary fit_from_stream(AnyClassifier<Scalar>& model, const Arguments& arguments) {
-  ClassWeight weighting = ClassWeight::none;
-  for (const OptionInfo& option : model.describe_options()) {
-    if (option.name == "class_weight" && option.value == "balanced")
-      weighting = ClassWeight::balanced;
-  }
-  // A trial on two samples refuses a method that needs them all, before a long file is read.
+Trained<Scalar> train_in_memory(const std::string& method, const Arguments& arguments) {
+  Dataset<Scalar> data = read_and_tell<Scalar>(arguments.data, arguments.reading);
+  const FilePlan& plan = data.summary.plan;
+  check_settings({method}, arguments, plan);
+  AnyClassifier<Scalar> model = make_model<Scalar>(method, arguments, plan, arguments.seed);
   try {
-    Accumulator<std::string> trial(weighting);
-    trial.add(Eigen::Matrix2d::Identity(), {"a", "b"});
-    AnyClassifier<Scalar>(model).fit(trial);
-  } catch (const InvalidInput& error) {
-    throw UsageError(concat("--stream: ", error.what()));
+    if (needs_dense(data.samples, model)) make_dense(data.samples);
+    fit_and_tune(model, data.samples, arguments);
+  } catch (const std::bad_alloc&) {
+    refuse_for_memory(data.samples, model, arguments);
   }
+  return {model, plan};
+}
 
-  Accumulator<std::string> sums(weighting);
-  ProgressBar bar;
-  FileSummary summary =
-      read_batches<double>(arguments.data, arguments.reading, [&](const Samples<double>& batch) {
-        const auto rows = static_cast<Index>(batch.rows);
-        // A sparse file may begin with rows that are all zero.
-        sums.widen(std::max<Index>(static_cast<Index>(batch.width), 1));
-        batch.width > 0 ? sums.add(matrix_of(batch), batch.labels())
-                        : sums.add(Eigen::VectorXd::Zero(rows), batch.labels());
-        bar.update(-1, concat(static_cast<std::int64_t>(sums.weight()), " rows"));
-      });
-  note(summary.description);
-  model.fit(sums, showing_on(bar));
-  return summary;
+void tell_of_fit(const FitReport& report, const std::vector<OptionInfo>& options) {
+  for (const Trial& trial : report.trials) tell_of_trial(trial.name, trial.score, trial.chosen);
+  const std::string penalty = chosen_penalty(report);
+  const bool was_given = std::any_of(options.begin(), options.end(), [](const OptionInfo& option) {
+    return option.name == "penalty" && option.value != "auto";
+  });
+  if (!penalty.empty() && !was_given) {
+    note(concat("the penalty is ", penalty,
+                penalty == "scaled" ? " to each feature's spread" : " over the features"));
+  }
+  for (const std::string& adjustment : report.notes) note(adjustment);
+  for (const std::string& warning : report.warnings) warn(warning);
 }
 
 template <class Scalar>
-void train_in(const Arguments& arguments) {
-  const char* const usual = arguments.stream ? "ridge" : "wcsdlsr";
-  AnyClassifier<Scalar> model = make_models<Scalar>(
-      {arguments.method.empty() ? usual : arguments.method}, arguments, arguments.seed)[0];
-  check_output(arguments.output, arguments);
-  const FileSummary summary =
-      arguments.stream ? fit_from_stream(model, arguments) : fit_in_memory(model, arguments);
-  model.metadata() = stored_form(summary.plan);
-  for (const std::string& adjustment : model.report().notes) note(adjustment);
-  {
-    const Uninterrupted guard;
-    model.save(arguments.output);
+void train_in(const std::string& method, const Arguments& arguments) {
+  auto [model, plan] = arguments.stream ? train_from_stream<Scalar>(method, arguments)
+                                        : train_in_memory<Scalar>(method, arguments);
+  model.metadata() = stored_form(plan);
+  if (plan.needs_steps()) {
+    for (const std::string& line : table_remarks(model.table_features(), plan)) note(line);
   }
-  note(concat(model.method(), " ", outcome(model.report()), "; wrote ", arguments.output));
+  tell_of_fit(model.report(), model.describe_options());
+  std::ostringstream file;
+  model.save(file);
+  write_output(arguments.output, file.str());
+  note(concat(method, " ", outcome(model.report()), "; wrote ", arguments.output));
 }
 
 }  // namespace
 
 void train(const Arguments& arguments) {
-  arguments.single_precision ? train_in<float>(arguments) : train_in<double>(arguments);
+  const char* const usual = arguments.stream ? "ridge" : "wcsdlsr";
+  const std::string method = arguments.method.empty() ? usual : arguments.method;
+  check_settings({method}, arguments, std::nullopt);
+  check_output(arguments.output, arguments);
+  warn_of_idle_flags({method}, arguments);
+  if (arguments.folds && arguments.tunings.empty() && !arguments.calibrates())
+    warn("--folds has no effect without --tune, --probabilities, --threshold or --accept");
+  if (arguments.seed != 0 && arguments.tunings.empty() &&
+      !Setting("--set", "seed=0").applies_to(make_model<double>(method, arguments, {}, 0)))
+    warn("--seed has no effect on " + method);
+  arguments.single_precision ? train_in<float>(method, arguments)
+                             : train_in<double>(method, arguments);
 }
 
 }  // namespace discern::cli

@@ -1,64 +1,19 @@
 #include "output/c_header.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
 
 #include "errors.hpp"
+#include "output/c_patterns.hpp"
 #include "readers/cells.hpp"
 
 namespace discern::cli {
 namespace {
 
-// In these patterns @ stands for the prefix.
-constexpr const char* opening =
-    R"(/* A classifier exported by discern. C99; it allocates nothing and has no state.
- *
- *   int i = @_predict(x);   x has @_feature_count values, and @_labels[i] is its label
- *
- * The answer is @_unknown for a sample that is not finite, or is below the model's threshold. */
-#ifndef DISCERN_EXPORT_@
-#define DISCERN_EXPORT_@
-
-)";
-
-constexpr const char* affine_function = R"(
-static inline void @_affine(const @_real *weights, const @_real *intercept, long outputs,
-                            long inputs, const @_real *x, @_real *out) {
-  for (long i = 0; i < outputs; ++i) {
-    @_real sum = 0;
-    for (long j = 0; j < inputs; ++j) sum += weights[i * inputs + j] * x[j];
-    out[i] = sum + intercept[i];
-  }
-}
-)";
-
-constexpr const char* unit_function = R"(
-static inline void @_unit(long size, const @_real *x, @_real *out) {
-  @_real squares = 0;
-  for (long j = 0; j < size; ++j) squares += x[j] * x[j];
-  const @_real length = sqrt$(squares);
-  for (long j = 0; j < size; ++j) out[j] = squares > 0 ? x[j] / length : x[j];
-}
-)";
-
-constexpr const char* predict_start = R"(
-static inline int @_predict(const @_real *x) {
-  @_real scores[@_class_count];
-  int best = 0;
-  @_scores(x, scores);
-  for (int i = 0; i < @_class_count; ++i) {
-    if (!(scores[i] - scores[i] <= 0)) return @_unknown;
-    if (scores[i] > scores[best]) best = i;
-  }
-)";
-
-constexpr const char* threshold_test =
-    R"(  @_real odds = 0; /* One over the best class's probability. */
-  for (int i = 0; i < @_class_count; ++i) odds += exp$((scores[i] - scores[best]) / @_temperature);
-  if (odds * @_threshold > 1) return @_unknown;
-)";
+using Step = Stage<double>::Kind;
 
 /// Anything but plain characters is in octal, so no label can end its string or form a trigraph.
 std::string c_string(const std::string& text) {
@@ -77,7 +32,7 @@ class HeaderWriter {
 
   const std::string& text() const { return text_; }
 
-  /// $ stands for the suffix of float constants and functions.
+  /// Fills in the @ and $ of a pattern.
   template <class... Parts>
   void add(const Parts&... pattern) {
     for (const char c : concat(pattern...))
@@ -85,6 +40,7 @@ class HeaderWriter {
   }
 
   std::string number(double value) const {
+    if (std::isnan(value)) return "NAN";
     if (single_ && std::abs(value) > std::numeric_limits<float>::max())
       refuse("the weight ", value, " does not fit a float");
     std::array<char, 32> digits{};
@@ -102,33 +58,102 @@ class HeaderWriter {
     add("\n};\n");
   }
 
+  void add_number(const char* name, double value) {
+    add("static const @_real @_", name, " = ", number(value), ";\n");
+  }
+
+  void add_strings(const char* name, const char* size, const std::vector<std::string>& texts) {
+    add("static const char *const @_", name, "[@_", size, "] = {\n");
+    for (const std::string& text : texts) add("  ", c_string(text), ",\n");
+    add("};\n");
+  }
+
  private:
   const std::string& prefix_;
   bool single_;
   std::string text_;
 };
 
-void add_scores_function(const ExportedModel& model, HeaderWriter& out) {
-  out.add(
-      "\n/* Fills in one score for each label. The highest wins. */\n"
-      "static inline void @_scores(const @_real *x, @_real *scores) {\n");
-  std::string input = "x";
-  Index width = model.features;
+bool has(const ExportedModel& model, Step kind) {
+  return std::any_of(model.stages.begin(), model.stages.end(),
+                     [kind](const Stage<double>& stage) { return stage.kind == kind; });
+}
+
+void add_names(const ExportedModel& model, HeaderWriter& out) {
+  out.add_strings("labels", "class_count", model.labels);
+  if (!model.plan.feature_names.empty())
+    out.add_strings("feature_names", "feature_count", model.plan.feature_names);
+  if (model.plan.levels.empty()) return;
+  out.add("static const struct { long feature; const char *name; } @_levels[] = {\n");
+  for (const auto& [feature, levels] : model.plan.levels) {
+    for (const std::string& level : levels) out.add("  {", feature, ", ", c_string(level), "},\n");
+  }
+  out.add("  {-1, \"\"}\n};\n", c_patterns::level);
+}
+
+void add_table(std::size_t place, const std::vector<TableFeature>& features, HeaderWriter& out) {
+  using Kind = TableFeature::Kind;
+  out.add("static const @_encoding @_table", place, "[", features.size(), "] = {\n");
+  for (const TableFeature& feature : features) {
+    const char kind = feature.kind == Kind::value   ? 'v'
+                      : feature.kind == Kind::level ? 'l'
+                      : feature.kind == Kind::gap   ? 'g'
+                                                    : 'o';
+    const double number = kind == 'v' ? feature.fill : kind == 'l' ? feature.level : 0;
+    out.add("  {'", kind, "', ", feature.column, ", ", out.number(number), "},\n");
+  }
+  out.add("};\n");
+}
+
+/// Each stage's numbers, the functions that the stages need, and the one that calls them in turn.
+void add_scores(const ExportedModel& model, HeaderWriter& out) {
+  out.add(has(model, Step::table) ? c_patterns::table_type : "");
+  std::string body, input = "x";
+  Index width = static_cast<Index>(model.plan.width);
   for (std::size_t s = 0; s < model.stages.size(); ++s) {
-    const Index outputs = model.stages[s].weights.rows();
-    const std::string output = s + 1 == model.stages.size() ? "scores" : concat("stage", s);
-    if (output != "scores")
-      out.add("  @_real ", output, "[", outputs > 0 ? outputs : width, "];\n");
-    if (outputs == 0) {
-      out.add("  @_unit(", width, ", ", input, ", ", output, ");\n");
+    const Stage<double>& stage = model.stages[s];
+    std::string call;
+    if (stage.kind == Step::affine) {
+      const auto& [weights, intercept] = stage.map;
+      out.add_array(concat("weights", s), weights.data(), weights.size());
+      out.add_array(concat("intercept", s), intercept.data(), intercept.size());
+      call = concat("@_affine(@_weights", s, ", @_intercept", s, ", ", weights.rows(), ", ", width);
+      width = weights.rows();
+    } else if (stage.kind == Step::table) {
+      add_table(s, stage.features, out);
+      width = static_cast<Index>(stage.features.size());
+      call = concat("@_encode(@_table", s, ", ", width);
     } else {
-      out.add("  @_affine(@_weights", s, ", @_intercept", s, ", ", outputs, ", ", width, ", ",
-              input, ", ", output, ");\n");
-      width = outputs;
+      call = concat(stage.kind == Step::rectify ? "@_rectify(" : "@_unit(", width);
     }
+    const std::string output = s + 1 == model.stages.size() ? "scores" : concat("stage", s);
+    if (output != "scores") body += concat("  @_real ", output, "[", width, "];\n");
+    body += concat("  ", call, ", ", input, ", ", output, ");\n");
     input = output;
   }
-  out.add("}\n");
+  out.add(has(model, Step::table) ? c_patterns::table : "", c_patterns::affine,
+          has(model, Step::unit_length) ? c_patterns::unit : "",
+          has(model, Step::rectify) ? c_patterns::rectify : "", c_patterns::scores_start, body,
+          "}\n");
+}
+
+/// Adds the numbers of the tests that may answer "unknown", and returns their code.
+std::string add_tests(const Calibration& calibration, HeaderWriter& out) {
+  std::string code;
+  if (const auto& gate = calibration.strangers) {
+    out.add_array("centre", gate->centre.data(), gate->centre.size());
+    out.add_array("means", gate->means.data(), gate->means.size());
+    out.add_number("lift", gate->lift);
+    out.add_number("least_similarity", gate->least_similarity);
+    code += c_patterns::stranger_test;
+  }
+  if (calibration.threshold > 0) {
+    out.add_array("offsets", calibration.offsets.data(), calibration.offsets.size());
+    out.add_number("temperature", calibration.temperature);
+    out.add_number("threshold", calibration.threshold);
+    code += c_patterns::threshold_test;
+  }
+  return code;
 }
 
 }  // namespace
@@ -140,30 +165,17 @@ bool is_c_name(const std::string& name) {
 }
 
 std::string c_header(const ExportedModel& model, const std::string& prefix, bool single_precision) {
-  const bool scales = model.stages.size() > 1;
-  const bool has_threshold = model.calibration && model.calibration->threshold > 0;
+  const bool needs_math =
+      model.calibration || has(model, Step::unit_length) || has(model, Step::table);
   HeaderWriter out(prefix, single_precision);
-  out.add(opening, scales || has_threshold ? "#include <math.h>\n\n" : "");
+  out.add(c_patterns::opening, needs_math ? "#include <math.h>\n\n" : "");
   out.add("typedef ", single_precision ? "float" : "double", " @_real;\n");
-  out.add("enum { @_feature_count = ", model.features, ", @_class_count = ", model.labels.size(),
+  out.add("enum { @_feature_count = ", model.plan.width, ", @_class_count = ", model.labels.size(),
           ", @_unknown = -1 };\n\n");
-  out.add("static const char *const @_labels[@_class_count] = {\n");
-  for (const std::string& label : model.labels) out.add("  ", c_string(label), ",\n");
-  out.add("};\n");
-  for (std::size_t s = 0; s < model.stages.size(); ++s) {
-    const AffineMap<double>& stage = model.stages[s];
-    if (stage.weights.size() == 0) continue;
-    out.add_array(concat("weights", s), stage.weights.data(), stage.weights.size());
-    out.add_array(concat("intercept", s), stage.intercept.data(), stage.intercept.size());
-  }
-  if (has_threshold) {
-    out.add("static const @_real @_temperature = ", out.number(model.calibration->temperature),
-            ";\n");
-    out.add("static const @_real @_threshold = ", out.number(model.calibration->threshold), ";\n");
-  }
-  out.add(affine_function, scales ? unit_function : "");
-  add_scores_function(model, out);
-  out.add(predict_start, has_threshold ? threshold_test : "", "  return best;\n}\n\n#endif\n");
+  add_names(model, out);
+  add_scores(model, out);
+  const std::string tests = model.calibration ? add_tests(*model.calibration, out) : "";
+  out.add(c_patterns::predict_start, tests, "  return best;\n}\n\n#endif\n");
   return out.text();
 }
 

@@ -1,16 +1,17 @@
 #pragma once
 
-#include <discern/model/model.hpp>
+#include <discern/model/classifier.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "readers/file_plan.hpp"
+
 namespace discern::cli {
 
 struct ExportedModel {
-  /// Applied in order; the last gives the scores. An empty one scales to unit length.
-  std::vector<AffineMap<double>> stages;
-  Index features = 0;
+  std::vector<Stage<double>> stages;  ///< Applied in order; the last gives the scores.
+  FilePlan plan;
   std::vector<std::string> labels;
   std::optional<Calibration> calibration;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iomanip>
 
 #include "errors.hpp"
 #include "output/table.hpp"
@@ -70,13 +71,44 @@ std::string text_at(double x, double y, const std::string& attributes, const std
   return concat("<text x='", x, "' y='", y, "' ", attributes, ">", html_text(text), "</text>");
 }
 
+std::string svg_start(double width, double height, const std::string& description) {
+  return concat("<svg viewBox='0 0 ", width, " ", height, "' width='", width,
+                "' role='img' aria-label='", html_text(description), "'>");
+}
+
+std::string rectangle(double x, double y, double width, double height,
+                      const std::string& attributes) {
+  return concat("<rect x='", x, "' y='", y, "' width='", width, "' height='", height, "' ",
+                attributes, "/>");
+}
+
+std::string one_decimal(double value) {
+  return concat(std::fixed, std::setprecision(1), value);
+}
+
+/// About how many pixels the text takes.
+double text_width(const std::string& text) {
+  return 7 * static_cast<double>(text.size());
+}
+
+double widest(const std::vector<std::string>& texts) {
+  double width = 0;
+  for (const std::string& text : texts) width = std::max(width, text_width(text));
+  return width;
+}
+
+/// From pale blue at 0 to dark blue at 1.
+std::string shade(double depth) {
+  return concat("hsl(210,80%,", std::lround(95 - 68 * depth), "%)");
+}
+
 /// Finds each name a place near its point that nothing else has taken.
 class Names {
  public:
   void reserve_point(double x, double y) { taken_.push_back({x - 4, x + 4, y}); }
 
   std::string place(double x, double y, const std::string& name, const char* colour) {
-    const double length = 7 * static_cast<double>(name.size());
+    const double length = text_width(name);
     Box box{};
     for (const double shift : {0, -13, 13, -26, 26, -39, 39, 52, 65, 78}) {
       box = {x + 8, x + 8 + length, std::max(y + shift, 8.0)};
@@ -122,9 +154,7 @@ std::string svg_chart(const Axis& x, const Axis& y, std::vector<Series> series, 
   const Scale to_x(x, xs, left, right);
   const Scale to_y(y, ys, bottom, 12);
 
-  std::string svg =
-      concat("<svg viewBox='0 0 ", width, " ", height, "' width='", width,
-             "' role='img' aria-label='", html_text(y.title + " against " + x.title), "'>");
+  std::string svg = svg_start(width, height, y.title + " against " + x.title);
   for (const auto& [at, text] : to_x.ticks()) {
     svg += concat("<path class='grid' d='M", at, " 12V", bottom, "'/>",
                   text_at(at, bottom + 16, "text-anchor='middle'", text));
@@ -153,6 +183,67 @@ std::string svg_chart(const Axis& x, const Axis& y, std::vector<Series> series, 
     if (one.name.empty() || one.points.empty()) continue;
     svg += names.place(to_x(one.points.back().first), to_y(one.points.back().second), one.name,
                        colour);
+  }
+  return svg + "</svg>\n";
+}
+
+std::string svg_heat_map(const Axis& x, const Axis& y,
+                         const std::vector<std::vector<double>>& cells) {
+  std::vector<double> ranked;
+  for (const auto& row : cells) ranked.insert(ranked.end(), row.begin(), row.end());
+  std::sort(ranked.begin(), ranked.end());
+  // A few failed settings would otherwise give all the good ones the same colour.
+  const double low = ranked[ranked.size() / 5], high = ranked.back();
+  const double range = std::max(high - low, 1.0);
+
+  const double width = std::max(54.0, widest(x.categories) + 10), height = 32;
+  const double left = std::max(70.0, widest(y.categories) + 30);
+  const double right = left + width * static_cast<double>(x.categories.size());
+  const double bottom = 4 + height * static_cast<double>(y.categories.size());
+  const auto left_of = [&](std::size_t j) { return left + width * static_cast<double>(j); };
+  const auto top_of = [&](std::size_t i) { return bottom - height * static_cast<double>(i + 1); };
+
+  std::string svg = svg_start(right + 4, bottom + 42, "accuracy by " + x.title + " and " + y.title);
+  std::string outlines;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    svg += text_at(left - 6, top_of(i) + 20, "text-anchor='end'", y.categories[i]);
+    for (std::size_t j = 0; j < cells[i].size(); ++j) {
+      const double depth = std::max(0.0, 1 - (high - cells[i][j]) / range);
+      svg += rectangle(left_of(j), top_of(i), width, height,
+                       "stroke='#fff' fill='" + shade(depth) + "'");
+      svg += text_at(left_of(j) + width / 2, top_of(i) + 20,
+                     concat("text-anchor='middle' fill='", depth > 0.65 ? "#fff'" : "#1c2128'"),
+                     one_decimal(cells[i][j]));
+      if (cells[i][j] < high) continue;
+      outlines += rectangle(left_of(j) + 1, top_of(i) + 1, width - 2, height - 2,
+                            "fill='none' stroke='#f59e0b' stroke-width='3'");
+    }
+  }
+  for (std::size_t j = 0; j < x.categories.size(); ++j)
+    svg += text_at(left_of(j) + width / 2, bottom + 16, "text-anchor='middle'", x.categories[j]);
+  svg += text_at((left + right) / 2, bottom + 36, "text-anchor='middle'", x.title);
+  svg += text_at(-bottom / 2, 12, "text-anchor='middle' transform='rotate(-90)'", y.title);
+  return svg + outlines + "</svg>\n";
+}
+
+std::string svg_bars(const std::string& title,
+                     const std::vector<std::pair<std::string, double>>& bars) {
+  constexpr double longest_bar = 420, height = 22;
+  double left = 0, highest = 0;
+  for (const auto& [name, value] : bars) {
+    left = std::max(left, text_width(name) + 10);
+    highest = std::max(highest, value);
+  }
+  if (highest <= 0) return "";
+  std::string svg =
+      svg_start(left + longest_bar + 50, height * static_cast<double>(bars.size()), title);
+  double top = 0;
+  for (const auto& [name, value] : bars) {
+    const double length = longest_bar * value / highest;
+    svg += text_at(left - 6, top + 15, "text-anchor='end'", name);
+    svg += rectangle(left, top + 3, length, height - 6, concat("fill='", palette[0], "'"));
+    svg += text_at(left + length + 6, top + 15, "", one_decimal(value) + "%");
+    top += height;
   }
   return svg + "</svg>\n";
 }

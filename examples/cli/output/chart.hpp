@@ -23,4 +23,13 @@ struct Axis {
 std::string svg_chart(const Axis& x, const Axis& y, std::vector<Series> series, double width,
                       double height);
 
+/// Percentages on the categories of two axes, with a row of `cells` for each category of `y`. A
+/// darker cell is higher, and the highest is outlined.
+std::string svg_heat_map(const Axis& x, const Axis& y,
+                         const std::vector<std::vector<double>>& cells);
+
+/// A bar for each name and its percentage.
+std::string svg_bars(const std::string& title,
+                     const std::vector<std::pair<std::string, double>>& bars);
+
 }  // namespace discern::cli

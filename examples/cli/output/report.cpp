@@ -22,7 +22,7 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .2em .8em; text-align: right; border-bottom: 1px solid #e4e7eb; }
 th:first-child, td:first-child { text-align: left; padding-left: 0; }
 details { margin: .3em 0; overflow-x: auto; } summary { cursor: pointer; font-weight: 600; }
-.matrix { font-size: 13px; margin: .5em 0; white-space: nowrap; }
+.matrix { font-size: 13px; margin: .5em 0; } .matrix, .wide { white-space: nowrap; }
 .matrix th, .matrix td { border: 0; padding: .25em .4em; font-weight: 400; }
 .matrix td { border: 1px solid #e4e7eb; min-width: 2em; text-align: center; }
 .matrix span { display: inline-block; max-inline-size: 12em; overflow: hidden; text-overflow: ellipsis;
@@ -91,6 +91,7 @@ std::string confused_pairs(const Metrics<std::string>& metrics) {
 }
 
 std::string confusion(const Metrics<std::string>& metrics) {
+  if (metrics.classes.empty()) return "";
   return metrics.classes.size() <= most_classes_in_a_matrix ? confusion_matrix(metrics)
                                                             : confused_pairs(metrics);
 }
@@ -109,50 +110,121 @@ std::string section(const char* title, const std::string& body) {
   return body.empty() ? "" : concat("<h2>", title, "</h2>\n", body);
 }
 
+std::string importance_chart(Ranking ranking) {
+  for (auto& feature : ranking) feature.second *= 100;
+  return svg_bars("importance of the features", ranking);
+}
+
+std::string warnings_of(const FitReport& report) {
+  std::string html;
+  for (const std::string& warning : report.warnings) html += "<p>" + html_text(warning) + "</p>\n";
+  return html;
+}
+
+/// The entries of one method.
+using Run = std::vector<const Entry*>;
+
+std::vector<Run> by_method(const Comparison& comparison) {
+  std::vector<Run> runs;
+  for (const Entry& entry : comparison.entries) {
+    if (runs.empty() || runs.back()[0]->method != entry.method) runs.emplace_back();
+    runs.back().push_back(&entry);
+  }
+  return runs;
+}
+
+bool is_grid(const Run& run) {
+  const std::vector<std::string>& values = run[0]->values;
+  return values.size() == 2 && !values[0].empty() && !values[1].empty();
+}
+
+/// A grid has too many entries to show each, so its best stands for it.
+Run shown(const Run& run) {
+  if (!is_grid(run)) return run;
+  return {*std::max_element(run.begin(), run.end(), [](const Entry* a, const Entry* b) {
+    return a->accuracy() < b->accuracy();
+  })};
+}
+
+Axis axis_of(const Sweep& sweep) {
+  return {sweep.name, false, false, sweep.values};
+}
+
+std::string heat_map(const Run& run, const std::vector<Sweep>& sweeps) {
+  const std::size_t rows = sweeps[1].values.size();
+  std::vector<std::vector<double>> cells(rows);
+  for (std::size_t i = 0; i < run.size(); ++i) cells[i % rows].push_back(100 * run[i]->accuracy());
+  return concat("<figure><figcaption>", html_text(run[0]->method), ", accuracy %</figcaption>",
+                svg_heat_map(axis_of(sweeps[0]), axis_of(sweeps[1]), cells), "</figure>");
+}
+
+/// A heat map for each method that has both swept options, and a line for each that has one.
+std::string sweep_charts(const std::vector<Run>& runs, const std::vector<Sweep>& sweeps) {
+  std::string html;
+  for (const Run& run : runs) html += is_grid(run) ? heat_map(run, sweeps) : "";
+  for (std::size_t s = 0; s < sweeps.size(); ++s) {
+    std::vector<Series> lines;
+    for (std::size_t m = 0; m < runs.size(); ++m) {
+      if (is_grid(runs[m]) || runs[m][0]->values[s].empty()) continue;
+      Series& line = lines.emplace_back(Series{runs[m][0]->method, m, {}});
+      for (const Entry* entry : runs[m])
+        line.points.emplace_back(line.points.size(), 100 * entry->accuracy());
+    }
+    html += svg_chart(axis_of(sweeps[s]), {"accuracy %"}, lines, 860, 320);
+  }
+  return html;
+}
+
+std::string split_table(const Comparison& comparison) {
+  const std::size_t splits = comparison.entries[0].split_accuracies().size();
+  if (splits < 2) return "";
+  Cells rows = {{"split"}};
+  for (std::size_t i = 1; i <= splits; ++i) rows[0].push_back(concat(i));
+  for (const Entry& entry : comparison.entries) {
+    rows.push_back({entry.name()});
+    for (const double accuracy : entry.split_accuracies()) rows.back().push_back(percent(accuracy));
+  }
+  return "<details class='wide'><summary>Accuracy % on each split</summary>" + html_table(rows) +
+         "</details>\n";
+}
+
 }  // namespace
 
 std::string html_report(const Evaluation& evaluation) {
-  return page("Evaluation of " + evaluation.method, evaluation.description,
-              html_table(figure_table(evaluation)) +
-                  section("Confusion", confusion(evaluation.metrics)) +
-                  section("Convergence",
-                          convergence(outcome(evaluation.training), 0, evaluation.training)) +
-                  section("Classes", html_table(class_table(evaluation.metrics))));
+  return page(
+      "Evaluation of " + evaluation.method, evaluation.description,
+      html_table(figure_table(evaluation)) + section("Warnings", warnings_of(evaluation.training)) +
+          section("Confusion", confusion(evaluation.metrics)) +
+          section("The features that matter most", importance_chart(evaluation.importances)) +
+          section("Convergence",
+                  convergence(outcome(evaluation.training), 0, evaluation.training)) +
+          section("Classes", html_table(class_table(evaluation.metrics))));
 }
 
 std::string html_report(const Comparison& comparison) {
-  const std::vector<Entry>& entries = comparison.entries;
-  const auto best =
-      std::max_element(entries.begin(), entries.end(),
-                       [](const Entry& a, const Entry& b) { return a.accuracy() < b.accuracy(); });
-  std::vector<Series> by_time, by_value;  // One for each method.
-  Axis values{comparison.swept};
+  const std::vector<Run> runs = by_method(comparison);
+  const Entry* const best = &comparison.best();
+  std::vector<Series> by_time;
   std::string confusions, curves;
-  for (const Entry& entry : entries) {
-    if (by_time.empty() || by_time.back().name != entry.method) {
-      by_time.push_back({entry.method, by_time.size(), {}});
-      by_value.push_back(by_time.back());
+  for (const Run& run : runs) {
+    Series& series = by_time.emplace_back(Series{run[0]->method, by_time.size(), {}});
+    for (const Entry* entry : shown(run)) {
+      series.points.emplace_back(entry->fit_seconds() + entry->predict_seconds(),
+                                 100 * entry->accuracy());
+      confusions +=
+          concat("<details", entry == best ? " open" : "", "><summary>", html_text(entry->name()),
+                 "</summary>", confusion(entry->repeats[0].pooled), "</details>\n");
+      curves += convergence(entry->name(), series.colour, entry->repeats[0].reports[0]);
     }
-    by_time.back().points.emplace_back(entry.fit_seconds() + entry.predict_seconds(),
-                                       100 * entry.accuracy());
-    if (!entry.value.empty()) {
-      const std::size_t place = by_value.back().points.size();
-      if (place == values.categories.size()) values.categories.push_back(entry.value);
-      by_value.back().points.emplace_back(place, 100 * entry.accuracy());
-    }
-    confusions +=
-        concat("<details", &entry == &*best ? " open" : "", "><summary>", html_text(entry.name()),
-               "</summary>", confusion(entry.repeats[0].pooled), "</details>\n");
-    curves += convergence(entry.name(), by_time.back().colour, entry.repeats[0].reports[0]);
   }
-  const Axis accuracy{"accuracy %"};
+  const Axis seconds{"seconds to fit and predict", true};
   return page(
       "Comparison of methods", comparison.description,
-      html_table(comparison_table(comparison)) +
-          section("Accuracy against time",
-                  svg_chart({"seconds to fit and predict", true}, accuracy, by_time, 860, 340)) +
-          section("Sweep", svg_chart(values, accuracy, by_value, 860, 320)) +
-          section(entries[0].repeats.size() > 1 ? "Confusion in the first repeat" : "Confusion",
+      html_table(comparison_table(comparison)) + "<p>" + html_text(comparison.legend()) + "</p>\n" +
+          split_table(comparison) +
+          section("Accuracy against time", svg_chart(seconds, {"accuracy %"}, by_time, 860, 340)) +
+          section("Sweep", sweep_charts(runs, comparison.sweeps)) +
+          section(best->repeats.size() > 1 ? "Confusion in the first repeat" : "Confusion",
                   confusions) +
           section("Convergence on the first split", curves));
 }

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <iomanip>
 #include <nlohmann/json.hpp>
+
+#include "readers/cells.hpp"
 
 namespace discern::cli {
 namespace {
@@ -31,6 +34,7 @@ Json json_of(const Evaluation& evaluation) {
   const Metrics<std::string>& metrics = evaluation.metrics;
   Json json = {{"method", evaluation.method}};
   for (const auto& [name, value] : evaluation.figures) json[name] = value;
+  for (const char* list : {"classes", "confusion"}) json[list] = Json::array();
   for (std::size_t c = 0; c < metrics.classes.size(); ++c) {
     const ClassMetrics& own = metrics.per_class[c];
     json["classes"].push_back({{"label", metrics.classes[c]},
@@ -47,23 +51,36 @@ Json json_of(const Evaluation& evaluation) {
   return json;
 }
 
+bool is_tuned(const Comparison& comparison) {
+  return std::any_of(comparison.entries.begin(), comparison.entries.end(),
+                     [](const Entry& entry) { return !entry.repeats[0].tuned.empty(); });
+}
+
 Json json_of(const Comparison& comparison) {
   Json list = Json::array();
   for (const Entry& entry : comparison.entries) {
     Json json = {{"method", entry.method}};
-    if (!comparison.swept.empty()) json[comparison.swept] = entry.value;
+    for (std::size_t s = 0; s < entry.values.size(); ++s)
+      json[comparison.sweeps[s].name] = entry.values[s];
     json["accuracy"] = entry.accuracy();
     json["deviation"] = entry.deviation();
     json["balanced_accuracy"] = entry.balanced_accuracy();
     json["fit_seconds"] = entry.fit_seconds();
     json["predict_seconds"] = entry.predict_seconds();
+    json["split_accuracies"] = entry.split_accuracies();
+    if (entry.p_value) {
+      json["p_value"] = *entry.p_value;
+      json["tied_with_best"] = entry.is_tied();
+    }
+    if (is_tuned(comparison)) json["tuned"] = entry.tuned();
     list.push_back(json);
   }
   return list;
 }
 
-/// An array of flat objects, with all their digits.
+/// An array of objects with the same fields, with all their digits.
 Cells cells_of(const Json& list) {
+  if (list.empty()) return {};
   Cells rows(1);
   for (const auto& field : list[0].items()) rows[0].push_back(field.key());
   for (const Json& object : list) {
@@ -74,7 +91,23 @@ Cells cells_of(const Json& list) {
   return rows;
 }
 
+/// The first of the texts that come most often.
+std::string most_common(const std::vector<std::string>& texts) {
+  std::map<std::string, int> counts;
+  for (const std::string& text : texts) ++counts[text];
+  const auto found =
+      std::max_element(texts.begin(), texts.end(),
+                       [&](const auto& a, const auto& b) { return counts[a] < counts[b]; });
+  return found == texts.end() ? "" : *found;
+}
+
 }  // namespace
+
+std::string Entry::name() const {
+  std::string text = method;
+  for (const std::string& value : values) text += value.empty() ? "" : " " + value;
+  return text;
+}
 
 double Entry::accuracy() const {
   return mean_over(*this, [](const auto& repeat) { return repeat.accuracy; });
@@ -98,6 +131,39 @@ double Entry::deviation() const {
   return std::sqrt(variance * count / (count - 1));
 }
 
+std::vector<double> Entry::split_accuracies() const {
+  std::vector<double> all;
+  for (const auto& repeat : repeats)
+    all.insert(all.end(), repeat.accuracies.begin(), repeat.accuracies.end());
+  return all;
+}
+
+std::vector<std::string> Entry::tuned() const {
+  std::vector<std::string> all;
+  for (const auto& repeat : repeats) {
+    for (const Settings& settings : repeat.tuned) all.push_back(settings_text(settings));
+  }
+  return all;
+}
+
+const Entry& Comparison::best() const {
+  return *std::max_element(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+    return a.accuracy() < b.accuracy();
+  });
+}
+
+std::string Comparison::legend() const {
+  if (!entries[0].p_value) return "";
+  return "* The best, or not told from it at the 5% level by Nadeau and Bengio's corrected "
+         "resampled t-test.";
+}
+
+std::string settings_text(const Settings& settings) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : settings) parts.push_back(concat(name, "=", value));
+  return joined(parts, " ");
+}
+
 std::string percent(double fraction) {
   return concat(std::fixed, std::setprecision(2), 100 * fraction);
 }
@@ -113,9 +179,11 @@ std::string outcome(const FitReport& report) {
 Cells figure_table(const Evaluation& evaluation) {
   Cells rows = {{"method", evaluation.method}};
   for (auto [name, value] : evaluation.figures) {
-    const bool is_time = name == "predict_seconds";
+    const std::string text = name == "predict_seconds" ? seconds_text(value)
+                             : name == "log_loss" ? concat(std::fixed, std::setprecision(4), value)
+                                                  : percent(value) + "%";
     std::replace(name.begin(), name.end(), '_', ' ');
-    rows.push_back({name, is_time ? seconds_text(value) : percent(value) + "%"});
+    rows.push_back({name, text});
   }
   return rows;
 }
@@ -131,16 +199,30 @@ Cells class_table(const Metrics<std::string>& metrics) {
 }
 
 Cells comparison_table(const Comparison& comparison) {
-  Cells rows = {
-      {"method", comparison.swept, "accuracy %", "deviation", "balanced %", "fit s", "predict s"}};
-  for (const Entry& entry : comparison.entries) {
-    const bool one_run = entry.repeats.size() == 1 && entry.repeats[0].accuracies.size() == 1;
-    rows.push_back({entry.method, entry.value, percent(entry.accuracy()),
-                    one_run ? "-" : percent(entry.deviation()), percent(entry.balanced_accuracy()),
-                    seconds_text(entry.fit_seconds()), seconds_text(entry.predict_seconds())});
-  }
-  for (auto& row : rows) {
-    if (comparison.swept.empty()) row.erase(row.begin() + 1);
+  Cells columns;
+  const auto add = [&](const std::string& title,
+                       const std::function<std::string(const Entry&)>& cell) {
+    columns.push_back({title});
+    for (const Entry& entry : comparison.entries) columns.back().push_back(cell(entry));
+  };
+  add("method", [](const Entry& entry) { return entry.method; });
+  for (std::size_t s = 0; s < comparison.sweeps.size(); ++s)
+    add(comparison.sweeps[s].name, [s](const Entry& entry) { return entry.values[s]; });
+  add("accuracy %", [](const Entry& entry) { return percent(entry.accuracy()); });
+  add("deviation", [](const Entry& entry) {
+    return entry.split_accuracies().size() == 1 ? "-" : percent(entry.deviation());
+  });
+  add("balanced %", [](const Entry& entry) { return percent(entry.balanced_accuracy()); });
+  add("fit s", [](const Entry& entry) { return seconds_text(entry.fit_seconds()); });
+  add("predict s", [](const Entry& entry) { return seconds_text(entry.predict_seconds()); });
+  if (!comparison.legend().empty())
+    add("best", [](const Entry& entry) { return entry.is_tied() ? "*" : ""; });
+  if (is_tuned(comparison))
+    add("most often tuned to", [](const Entry& entry) { return most_common(entry.tuned()); });
+
+  Cells rows(comparison.entries.size() + 1);
+  for (const auto& column : columns) {
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i].push_back(column[i]);
   }
   return rows;
 }
@@ -155,7 +237,11 @@ std::string formatted(const Evaluation& evaluation, Format format) {
 std::string formatted(const Comparison& comparison, Format format) {
   if (format == Format::json) return json_text(json_of(comparison));
   if (format == Format::csv) return csv_table(cells_of(json_of(comparison)));
-  return (format == Format::latex ? latex_table : text_table)(comparison_table(comparison));
+  const Cells table = comparison_table(comparison);
+  const std::string legend = comparison.legend();
+  if (format == Format::latex)
+    return latex_table(table) + (legend.empty() ? "" : "\n" + latex_text(legend) + "\n");
+  return text_table(table) + (legend.empty() ? "" : "\n" + legend + "\n");
 }
 
 }  // namespace discern::cli

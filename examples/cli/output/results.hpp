@@ -3,6 +3,7 @@
 // What evaluate and compare find, and the forms that it is given in.
 
 #include <discern/evaluation/cross_validation.hpp>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,21 +13,29 @@
 
 namespace discern::cli {
 
+/// Features by name, each with its share of the importance, the largest first.
+using Ranking = std::vector<std::pair<std::string, double>>;
+
 struct Evaluation {
   std::string method;
   std::string description;
-  Metrics<std::string> metrics;
   FitReport training;
-  std::vector<std::pair<std::string, double>> figures;
+  Ranking importances;
+  Metrics<std::string> metrics = {};
+  std::vector<std::pair<std::string, double>> figures = {};
 };
 
-/// One method, at one value of the swept option if it has that.
+/// One method, at one value of each swept option.
 struct Entry {
   std::string method;
-  std::string value;
-  std::vector<CrossValidation<std::string>> repeats;
+  std::vector<std::string> values;  ///< One for each sweep; empty if the method lacks the option.
+  std::vector<CrossValidation<std::string>> repeats = {};
+  std::optional<double> p_value = {};  ///< Of the paired test against the best entry.
 
-  std::string name() const { return value.empty() ? method : method + " " + value; }
+  std::string name() const;
+
+  /// The paired test cannot tell it from the best entry.
+  bool is_tied() const { return p_value >= 0.05; }
 
   // Each is a mean over the repeats.
   double accuracy() const;
@@ -36,13 +45,32 @@ struct Entry {
 
   /// Of the accuracy: over the repeats, or over the folds if there is one repeat.
   double deviation() const;
+
+  /// Repeat after repeat.
+  std::vector<double> split_accuracies() const;
+
+  /// What --tune chose in each split, such as "alpha=1 beta=0". Empty if nothing was tuned.
+  std::vector<std::string> tuned() const;
+};
+
+struct Sweep {
+  std::string name;
+  std::vector<std::string> values;
 };
 
 struct Comparison {
   std::string description;
-  std::string swept;  ///< The option's name, or empty.
-  std::vector<Entry> entries;
+  std::vector<Sweep> sweeps;   ///< At most two.
+  std::vector<Entry> entries;  ///< Method after method, with the last sweep changing fastest.
+
+  /// The first entry with the highest accuracy.
+  const Entry& best() const;
+
+  /// What the marks in the table mean. Empty if there was no paired test.
+  std::string legend() const;
 };
+
+std::string settings_text(const Settings& settings);
 
 std::string percent(double fraction);
 

@@ -18,26 +18,6 @@ std::string escaped(const std::string& text, const std::map<char, const char*>& 
   return result;
 }
 
-std::string latex_text(const std::string& text) {
-  // The braces around [ and * keep them from becoming arguments of the \\ before them.
-  static const std::map<char, const char*> replacements = {{'&', "\\&"},
-                                                           {'%', "\\%"},
-                                                           {'$', "\\$"},
-                                                           {'#', "\\#"},
-                                                           {'_', "\\_"},
-                                                           {'{', "\\{"},
-                                                           {'}', "\\}"},
-                                                           {'[', "{[}"},
-                                                           {'*', "{*}"},
-                                                           {'~', "\\textasciitilde{}"},
-                                                           {'^', "\\textasciicircum{}"},
-                                                           {'\\', "\\textbackslash{}"},
-                                                           {'<', "\\textless{}"},
-                                                           {'>', "\\textgreater{}"},
-                                                           {'|', "\\textbar{}"}};
-  return escaped(text, replacements);
-}
-
 /// In characters, for UTF-8.
 std::size_t length_of(const std::string& text) {
   return static_cast<std::size_t>(std::count_if(
@@ -56,7 +36,7 @@ std::string text_table(const Cells& rows) {
     text.append(printable(row[0])).append(widths[0] - length_of(row[0]), ' ');
     for (std::size_t j = 1; j < row.size(); ++j)
       text.append(2 + widths[j] - length_of(row[j]), ' ').append(printable(row[j]));
-    text += '\n';
+    text.erase(text.find_last_not_of(' ') + 1) += '\n';
   }
   return text;
 }
@@ -75,6 +55,26 @@ std::string csv_table(const Cells& rows) {
   std::string text;
   for (const auto& row : rows) text += csv_line(row) + '\n';
   return text;
+}
+
+std::string latex_text(const std::string& text) {
+  // The braces around [ and * keep them from becoming arguments of the \\ before them.
+  static const std::map<char, const char*> replacements = {{'&', "\\&"},
+                                                           {'%', "\\%"},
+                                                           {'$', "\\$"},
+                                                           {'#', "\\#"},
+                                                           {'_', "\\_"},
+                                                           {'{', "\\{"},
+                                                           {'}', "\\}"},
+                                                           {'[', "{[}"},
+                                                           {'*', "{*}"},
+                                                           {'~', "\\textasciitilde{}"},
+                                                           {'^', "\\textasciicircum{}"},
+                                                           {'\\', "\\textbackslash{}"},
+                                                           {'<', "\\textless{}"},
+                                                           {'>', "\\textgreater{}"},
+                                                           {'|', "\\textbar{}"}};
+  return escaped(text, replacements);
 }
 
 std::string latex_table(const Cells& rows) {

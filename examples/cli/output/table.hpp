@@ -16,6 +16,9 @@ std::string html_table(const Cells& rows);
 /// A cell that a spreadsheet would run as a formula gets an apostrophe in front.
 std::string csv_line(const std::vector<std::string>& cells);
 
+/// Text that LaTeX prints as it is.
+std::string latex_text(const std::string& text);
+
 /// Text that is safe in an HTML or SVG element, and in a quoted attribute.
 std::string html_text(const std::string& text);
 

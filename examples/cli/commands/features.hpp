@@ -1,0 +1,30 @@
+#pragma once
+
+// A model's features, in the names of its training file's columns and levels.
+
+#include <discern/any_classifier.hpp>
+#include <string>
+#include <vector>
+
+#include "output/results.hpp"
+
+namespace discern::cli {
+
+/// Such as "age", "sex=male", "port=(other)" or "age=(missing)".
+std::string name_of(const TableFeature& feature, const FilePlan& plan);
+
+/// What became of the categories and of the gaps, a line each.
+std::vector<std::string> table_remarks(const std::vector<TableFeature>& features,
+                                       const FilePlan& plan);
+
+/// The first few columns. Empty if the model has no importances.
+Ranking most_important(const AnyClassifier<double>& model, const FilePlan& plan);
+
+/// The model as plain stages, or none if it needs atoms or samples. `capabilities()` cannot tell
+/// this for Auto, since it speaks of the next fit.
+std::vector<Stage<double>> stages_of(const AnyClassifier<double>& model);
+
+/// The first dozen names, with commas between.
+std::string first_few(std::vector<std::string> names);
+
+}  // namespace discern::cli
