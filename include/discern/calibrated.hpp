@@ -150,22 +150,20 @@ FitReport CalibratedModel<Scalar>::fit(const TrainingSet<Scalar>& data,
   };
   if (options_.accept < 1)
     check_entries("the classes' mean scores", data.class_count, data.class_count);
+  FitReport remarks;
   {
     const HeldOutScores held = cross_validate(data, watch, cancelled);
     LogLossFit(held).solve(calibration_);
-    if (options_.accept < 1) calibration_.strangers = fit_stranger_gate(held);
+    if (options_.accept < 1) {
+      calibration_.strangers = fit_stranger_gate(held);
+      remarks = remarks_on_strangers(held, options_.accept);
+    }
   }
   calibration_.threshold = options_.threshold;
   calibration_.accept = options_.accept;
 
-  FitReport report = unfitted_->fit(data, watch);
-  report.chosen["temperature"] = calibration_.temperature;
-  if (options_.accept < 1 && data.class_count < 10) {
-    report.notes.push_back(
-        concat("the scores of ", data.class_count,
-               " classes say little about a sample, so many strangers may pass"));
-  }
-  return report;
+  remarks.chosen["temperature"] = calibration_.temperature;
+  return with_choices(unfitted_->fit(data, watch), remarks);
 }
 
 template <typename Scalar>

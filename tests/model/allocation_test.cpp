@@ -48,6 +48,7 @@ int main() {
   const Eigen::Index sparse = hashed.predict_index(sparse_x);
   Eigen::internal::set_is_malloc_allowed(true);
   std::cout << allocations << " allocations\n";
-  const bool right = model.classes()[strided] == "red" && model.classes()[contiguous] == "green" && best[0].index == contiguous && known == contiguous && sparse == contiguous;
+  const bool right = model.classes()[strided] == "red" && model.classes()[contiguous] == "green" &&
+                     best[0].index == contiguous && known == contiguous && sparse == contiguous;
   return allocations == 0 && right && scores(strided) == scores.maxCoeff() ? 0 : 1;
 }

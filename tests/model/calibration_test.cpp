@@ -108,6 +108,9 @@ TEST_CASE("Strangers are told with two classes, and a class may have one sample"
   CHECK(share_answered(pair, clouds(400, 10, 2, 2).X) == Approx(0.9).margin(0.05));
   CHECK(share_answered(pair, 30 * gaussian(300, 10, 7)) < 0.1);
   CHECK_THAT(pair.report().notes.back(), says("strangers may pass"));
+  CHECK(pair.report().warnings.empty());
+  CHECK_THAT(fitted(pair, clouds(200, 10, 2, 1, 4)).report().warnings.at(0),
+             says("many strangers will pass"));
 
   Labelled data = clouds(100, 30, 5, 1, 0.2);
   data.X.row(0) = gaussian(1, 30, 8);

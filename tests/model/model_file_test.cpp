@@ -50,7 +50,7 @@ TEST_CASE("A file that is cut, damaged, newer or foreign gets its own error", "[
     CHECK(fault_in(flipped) == Cause::damaged);
   }
   CHECK(fault_in(with_header(bytes, detail::format_version + 1, bytes.size() - 28)) ==
-         Cause::newer);
+        Cause::newer);
   CHECK(fault_in(with_header(bytes, 1, std::uint64_t{1} << 60U)) == Cause::truncated);
   CHECK(fault_in("a,b,label\n1,2,3\n4,5,6\n7,8,9\n") == Cause::not_a_model);
   CHECK(fault_in<LCTL<>>(bytes) == Cause::other_method);
@@ -60,7 +60,8 @@ TEST_CASE("A file that is cut, damaged, newer or foreign gets its own error", "[
 
 TEST_CASE("Sizes are checked even where the checksum is right", "[model]") {
   const Labelled data = clouds(6, 2, 2);
-  Any model = Pipeline({StandardScaling(), RbfKernel()}, Any(GENERATE("lctl", "src", "llc", "ridge")));
+  Any model =
+      Pipeline({StandardScaling(), RbfKernel()}, Any(GENERATE("lctl", "src", "llc", "ridge")));
   if (model.method() == "ridge")
     model = Calibrated(Pipeline({OneHot{{0}}, Impute()}, Ridge<>()), {2, 0.5, 0, 0.9});
   const std::string bytes = bytes_of(fitted(model, data));
@@ -147,7 +148,7 @@ TEST_CASE("A failed save harms nothing, and a good one keeps links and permissio
 TEST_CASE("The files of format version 1 open, and predict what they did", "[model]") {
   const std::filesystem::path folder = DISCERN_TESTS "/model/version1";
   const MatrixXd X{{5, 1, 0, 1}, {0, 6, 1, 1}, {1, 0, 4, 2}};
-  CHECK(std::distance(std::filesystem::directory_iterator(folder), {}) >= 15);
+  CHECK(std::distance(std::filesystem::directory_iterator(folder), {}) >= 19);
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     CAPTURE(file.path());
     const auto model = AnyClassifier<>::load(file.path());
@@ -168,6 +169,7 @@ TEST_CASE("The files of format version 2 open, and answer what they did", "[mode
   const std::vector<std::string> colours = {"red", "green", "blue"};
   const MatrixXd X{{5, 1, 0, 1}, {0, 6, 1, 1}, {1, 0, 4, 2}};
   CHECK(open("offsets").predict_proba(MatrixXd{{3, 3, 1, 1}})(0, 2) == Approx(0.6677082));
+  CHECK(open("scaled_rbf").predict(X) == colours);
   CHECK(open("line").predict(MatrixXd{{1}, {2}, {3}}) == colours);
 
   auto gated = open("strangers");

@@ -112,6 +112,10 @@ TEST_CASE("Affine steps are merged into the stages around them", "[shell]") {
   CHECK(!kernel.capabilities().exportable);
   CHECK(kernel.capabilities().keeps_samples);
   CHECK_THROWS_WITH(kernel.stages(), says("cannot be exported"));
+  Any nearest = fitted(Ridge<>({1.0, true, ClassWeight::none, Rule::nearest}), data);
+  nearest.set("rule", "argmax");
+  CHECK(nearest.capabilities().keeps_samples);
+  CHECK(!fitted(nearest, data).capabilities().keeps_samples);
   CHECK(describe_options(RbfKernel{7, {}}).at(0).value == "7");
 }
 

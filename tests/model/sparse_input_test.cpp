@@ -9,7 +9,7 @@ using SparseRowMajor = Eigen::SparseMatrix<double, Eigen::RowMajor>;
 
 /// Clouds with most entries zero.
 Labelled thinned(Index samples, Index features, std::uint64_t seed) {
-  Labelled data = clouds(samples, features, 3, seed);
+  Labelled data = clouds(samples, features, 5, seed);
   data.X = (data.X.array().abs() > 0.8).select(data.X, 0);
   return data;
 }
@@ -51,7 +51,7 @@ TEST_CASE("Every form of a sparse matrix gives the dense scores", "[sparse]") {
   CHECK(error_of(model.transform(by_rows), model.transform(data.X)) < 1e-12);
   CHECK(model.predict(SparseRowMajor(0, 12)).empty());
 
-  VectorXd scores(3);
+  VectorXd scores(5);
   model.scores_into(by_rows.row(5), scores);
   CHECK(error_of(scores.transpose(), expected.row(5)) < 1e-12);
   model.scores_into(Eigen::SparseVector<double>(transposed.col(6)), scores);
@@ -108,7 +108,7 @@ TEST_CASE("A model of sparse data also takes dense samples, and shows whole weig
   const auto linear = from_bytes<LinearModel<>>(bytes_of(model));
   CHECK(error_of(linear.decision_function(dense), scores) < 1e-12);
   CHECK(error_of(run_stages(model.stages(), dense), scores) < 1e-12);
-  VectorXd first(3);
+  VectorXd first(5);
   linear.scores_into(dense.row(0), first);
   CHECK(error_of(linear.weights() * dense.row(0).transpose() + linear.intercept(), first) < 1e-12);
   CHECK(model.learned_matrices().at("columns")(7) == 21);

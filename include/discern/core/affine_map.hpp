@@ -40,21 +40,35 @@ void apply(const AffineMap<Scalar>& map, const View<Scalar>& samples, Output<Sca
   add_product(out, map.weights, samples);
 }
 
-/// Maps each sparse sample. One output at a time, so that its weights stay in the cache.
+/// `Rows` outputs, from `row` on, of each sparse sample.
+template <int Rows, typename Scalar>
+void apply_sparse_rows(const AffineMap<Scalar>& map, Index row, const SparseView<Scalar>& samples,
+                       Output<Scalar> out) {
+  const Index stride = map.weights.cols();
+  const Scalar* const weights = map.weights.data() + row * stride;
+  for (Index i = 0; i < samples.sample_count; ++i) {
+    Scalar sums[Rows] = {};
+    for (int k = samples.starts[i]; k < samples.starts[i + 1]; ++k) {
+      DISCERN_UNROLL
+      for (Index r = 0; r < Rows; ++r)
+        sums[r] += weights[r * stride + samples.features[k]] * samples.values[k];
+    }
+    for (Index r = 0; r < Rows; ++r) out(row + r, i) = sums[r] + map.intercept(row + r);
+  }
+}
+
+/// Maps each sparse sample. A few outputs at a time, so that their weights stay in the cache.
 template <typename Scalar>
 void apply_sparse(const AffineMap<Scalar>& map, const SparseView<Scalar>& samples,
                   Output<Scalar> out) {
   const double work = size_product(samples.entry_count(), out.rows());
-  parallel_blocks(samples.sample_count, 1024, work, [&](Index first, Index size) {
-    for (Index row = 0; row < out.rows(); ++row) {
-      const Scalar* const weights = map.weights.data() + row * map.weights.cols();
-      for (Index i = first; i < first + size; ++i) {
-        Scalar sum = 0;
-        for (int k = samples.starts[i]; k < samples.starts[i + 1]; ++k)
-          sum += weights[samples.features[k]] * samples.values[k];
-        out(row, i) = sum + map.intercept(row);
-      }
-    }
+  parallel_shares(samples.sample_count, work, [&](Index first, Index size) {
+    const SparseView<Scalar> share = samples.middleCols(first, size);
+    Index row = 0;
+    for (; row + 4 <= out.rows(); row += 4)
+      apply_sparse_rows<4, Scalar>(map, row, share, out.middleCols(first, size));
+    for (; row < out.rows(); ++row)
+      apply_sparse_rows<1, Scalar>(map, row, share, out.middleCols(first, size));
   });
 }
 

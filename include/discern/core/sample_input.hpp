@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <climits>
-#include <optional>
+#include <memory>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -85,8 +85,8 @@ class SampleInput {
     require(shape == Shape::rows || is_column || X.rows() == 1, "x is ", X.rows(), " x ", X.cols(),
             "; it must be one row or one column");
     if constexpr (std::is_same_v<typename Derived::StorageKind, Eigen::Dense>) {
-      dense_.emplace(X.derived());
-      samples_.dense = is_column ? dense_->view() : dense_->samples();
+      const View<Scalar> view = view_of(X.derived(), dense_);
+      samples_.dense = is_column ? view : view.transpose();
     } else if constexpr (has_compressed_lines<Derived>) {
       take_sparse(X.derived(), is_column, true);
     } else {
@@ -132,9 +132,12 @@ class SampleInput {
       if (outlives_this && X.by_rows && X.sizes == nullptr)
         samples_.sparse = {X.cols, X.rows, X.starts, X.positions, X.values};
     }
-    if (!samples_.is_sparse()) samples_.sparse = sparse_.emplace(by_sample(X, entries)).view();
-    if (!repeats_or_falls) return;
-    sparse_ = with_rising_features(samples_.sparse);
+    if (!samples_.is_sparse()) keep(by_sample(X, entries));
+    if (repeats_or_falls) keep(with_rising_features(samples_.sparse));
+  }
+
+  void keep(SparseSamples<Scalar> copy) {
+    sparse_ = std::make_unique<SparseSamples<Scalar>>(std::move(copy));
     samples_.sparse = sparse_->view();
   }
 
@@ -152,8 +155,8 @@ class SampleInput {
     return copy;
   }
 
-  std::optional<Input<Scalar>> dense_;
-  std::optional<SparseSamples<Scalar>> sparse_;
+  Matrix<Scalar> dense_;
+  std::unique_ptr<SparseSamples<Scalar>> sparse_;
   SampleView<Scalar> samples_;
 };
 

@@ -112,22 +112,23 @@ class View {
   bool by_rows_ = false;
 };
 
-/// A caller's Eigen expression as a View: in place where its memory allows, or else evaluated.
+/// A caller's Eigen expression as a View: in place where its memory allows, or else in `copy`.
+template <typename Scalar, typename Derived>
+View<Scalar> view_of(const Eigen::DenseBase<Derived>& matrix, Matrix<Scalar>& copy) {
+  if constexpr (std::is_same_v<typename Derived::Scalar, Scalar> &&
+                (static_cast<unsigned>(Derived::Flags) & Eigen::DirectAccessBit) != 0) {
+    if (View<Scalar>::fits(matrix.derived())) return matrix.derived().matrix();
+  }
+  copy = matrix.derived().template cast<Scalar>();
+  return copy;
+}
+
+/// The same, with the copy's memory.
 template <typename Scalar>
 class Input {
  public:
   template <typename Derived>
-  explicit Input(const Eigen::DenseBase<Derived>& matrix) {
-    if constexpr (std::is_same_v<typename Derived::Scalar, Scalar> &&
-                  (static_cast<unsigned>(Derived::Flags) & Eigen::DirectAccessBit) != 0) {
-      if (View<Scalar>::fits(matrix.derived())) {
-        view_ = matrix.derived().matrix();
-        return;
-      }
-    }
-    copy_ = matrix.derived().template cast<Scalar>();
-    view_ = copy_;
-  }
+  explicit Input(const Eigen::DenseBase<Derived>& matrix) : view_(view_of(matrix, copy_)) {}
 
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;

@@ -49,9 +49,10 @@ Index argmax(const Scalar* scores, Index size) {
   return std::max_element(scores, scores + size) - scores;
 }
 
-/// The similarity of `scores` to a class whose centred scores have this `mean`.
+/// The similarity of `scores` to the class `best`.
 template <typename Scalar>
-double similarity(const StrangerGate& gate, const Scalar* scores, const double* mean) {
+double similarity(const StrangerGate& gate, const Scalar* scores, Index best) {
+  const double* const mean = &gate.means(0, best);
   double zm = gate.lift * gate.lift, zz = zm, mm = zm;
   for (Index c = 0; c < gate.centre.size(); ++c) {
     const double z = scores[c] - gate.centre(c);
@@ -103,7 +104,7 @@ Index answer(const Calibration& calibration, const Strictness& strictness, const
   const Index best = argmax(scores, calibration.offsets.size());
   if (strictness.accept < 1) {
     const StrangerGate& gate = *calibration.strangers;
-    if (similarity(gate, scores, &gate.means(0, best)) < least_similarity(gate, strictness.accept))
+    if (similarity(gate, scores, best) < least_similarity(gate, strictness.accept))
       return unknown_class;
   }
   if (strictness.threshold == 0) return best;

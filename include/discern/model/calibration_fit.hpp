@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "discern/core/training_set.hpp"
+#include "discern/core/progress.hpp"
 #include "discern/model/calibration.hpp"
 
 namespace discern::detail {
@@ -179,6 +179,8 @@ class LogLossFit {
 };
 
 /// Each class's mean scores, and how similar the known samples are to those of their answer.
+/// A sample's share in its own class's mean flatters it a little. That about makes up for its
+/// scores coming from a model that had fewer samples than the final one.
 inline StrangerGate fit_stranger_gate(const HeldOutScores& held) {
   const Index C = held.scores.rows();
   StrangerGate gate;
@@ -197,13 +199,8 @@ inline StrangerGate fit_stranger_gate(const HeldOutScores& held) {
   std::vector<std::pair<double, double>> ranked;  // Each sample's similarity and weight.
   double total = 0;
   for (Index i = 0; i < held.unseen_count; ++i) {
-    const Index best = argmax(&held.scores(0, i), C);
-    Vector<double> mean = gate.means.col(best);
-    // A new sample has no share in its class's mean, so this one's share is taken out.
-    const double others = sizes(best) - held.weights[i];
-    if (best == held.classes[i] && others > 1e-9 * sizes(best))
-      mean += held.weights[i] / others * (mean + gate.centre - held.scores.col(i));
-    ranked.emplace_back(similarity(gate, &held.scores(0, i), mean.data()), held.weights[i]);
+    const double* const scores = &held.scores(0, i);
+    ranked.emplace_back(similarity(gate, scores, argmax(scores, C)), held.weights[i]);
     total += held.weights[i];
   }
   std::sort(ranked.begin(), ranked.end());
@@ -215,6 +212,29 @@ inline StrangerGate fit_stranger_gate(const HeldOutScores& held) {
     gate.similarities.push_back(ranked[i].first - 1e-6);  // Rounding must not refuse its equals.
   }
   return gate;
+}
+
+/// Says when the gate will be weak.
+inline FitReport remarks_on_strangers(const HeldOutScores& held, double accept) {
+  const Index C = held.scores.rows();
+  double right = 0, total = 0;
+  for (Index i = 0; i < held.unseen_count; ++i) {
+    right += argmax(&held.scores(0, i), C) == held.classes[i] ? held.weights[i] : 0;
+    total += held.weights[i];
+  }
+  FitReport remarks;
+  if (C < 10) {
+    remarks.notes.push_back(
+        concat("the scores of ", C, " classes say little about a sample, so strangers may pass"));
+  }
+  // To keep more samples than it gets right, the gate must pass some that it cannot place.
+  if (right < accept * total) {
+    remarks.warnings.push_back(concat("accept is ", accept, ", but only ",
+                                      with_digits(100 * right / total, 3),
+                                      "% of the held-out samples are classified rightly, so many "
+                                      "strangers will pass; lower it, or train on more samples"));
+  }
+  return remarks;
 }
 
 }  // namespace discern::detail

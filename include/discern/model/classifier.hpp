@@ -86,7 +86,14 @@ class Classifier : public Predictor<Scalar, Label> {
   }
 
   /// What it can do with its present options, steps and calibration. It need not be fitted.
-  Capabilities capabilities() const { return recipe_.model->capabilities(); }
+  /// `keeps_samples` is also true if the fitted model does, whatever the options now are.
+  Capabilities capabilities() const {
+    Capabilities can = recipe_.model->capabilities();
+    if (!this->is_fitted()) return can;
+    for (auto part = this->scoring().model(); part; part = part->inner())
+      can.keeps_samples = can.keeps_samples || part->capabilities().keeps_samples;
+    return can;
+  }
 
   /// The options of the next `fit`, as text.
   std::vector<OptionInfo> describe_options() const {

@@ -99,25 +99,35 @@ class Scoring {
   }
 
   /// One sample's scores from `map_`, for `size` classes from `first` on.
-  void linear_scores(const Samples& sample, Index first, Index size, Scalar* out) const;
+  void linear_scores(const Samples& sample, Index first, Index size, Scalar* out) const {
+    if (sample.is_sparse() || columns_) {
+      multiply_entries(sample, first, size, out);
+    } else {
+      multiply_vector(View<Scalar>(map_->weights).middleRows(first, size), sample.dense.data(),
+                      sample.dense.by_rows() ? sample.dense.stride() : 1, out);
+    }
+    for (Index c = 0; c < size; ++c) out[c] += map_->intercept(first + c);
+    check_after(sample, out, size);
+  }
+
+  /// Their weights times the sample, one of its entries at a time.
+  void multiply_entries(const Samples& sample, Index first, Index size, Scalar* out) const;
 
   // A NaN or an infinity in a sample shows in a linear model's scores, which are far fewer. That
-  // does not hold for a column that the model passes over.
+  // does not hold for a column that the model passes over. The common case is kept short, because
+  // one small sample takes only some nanoseconds.
   void check_before(const Samples& samples) const {
-    if (samples.feature_count() != features_)
-      check_width(samples.sample_count(), samples.feature_count(), features_);
-    if (map_ == nullptr || samples.is_sparse()) {
-      check_samples(samples, gaps_);
-    } else if (columns_) {
-      check_each_entry("X", samples.dense.transpose());
-    }
+    if (map_ == nullptr || columns_ || samples.is_sparse() || samples.dense.rows() != features_)
+      check_in_full(samples);
   }
 
   void check_after(const Samples& samples, const Scalar* scores, Index size) const {
-    if ((Eigen::Map<const Vector<Scalar>>(scores, size) * Scalar(0)).sum() == 0) return;
-    check_each_entry("X", samples.dense.transpose(), infinity, gaps_);
-    reject("the scores left the range of the scalar type; X is far larger than the training data");
+    if ((Eigen::Map<const Vector<Scalar>>(scores, size) * Scalar(0)).sum() != 0)
+      reject_scores(samples);
   }
+
+  void check_in_full(const Samples& samples) const;
+  [[noreturn]] void reject_scores(const Samples& samples) const;
 
   ModelPointer<Scalar> model_;
   ColumnsPointer columns_;
@@ -126,6 +136,22 @@ class Scoring {
   Gaps gaps_;
   const AffineMap<Scalar>* map_ = nullptr;  // If that is all there is to the model.
 };
+
+template <typename Scalar>
+void Scoring<Scalar>::check_in_full(const Samples& samples) const {
+  check_width(samples.sample_count(), samples.feature_count(), features_);
+  if (map_ == nullptr || samples.is_sparse()) {
+    check_samples(samples, gaps_);
+  } else {
+    check_each_entry("X", samples.dense.transpose());  // This one allocates nothing.
+  }
+}
+
+template <typename Scalar>
+void Scoring<Scalar>::reject_scores(const Samples& samples) const {
+  check_each_entry("X", samples.dense.transpose(), infinity, gaps_);
+  reject("the scores left the range of the scalar type; X is far larger than the training data");
+}
 
 template <typename Scalar>
 Matrix<Scalar> Scoring<Scalar>::scores(const Samples& samples) const {
@@ -195,28 +221,21 @@ Matrix<Scalar> Scoring<Scalar>::mapped(
 }
 
 template <typename Scalar>
-void Scoring<Scalar>::linear_scores(const Samples& sample, Index first, Index size,
-                                    Scalar* out) const {
+void Scoring<Scalar>::multiply_entries(const Samples& sample, Index first, Index size,
+                                       Scalar* out) const {
   const auto add = [&](Index feature, Scalar value) {
+    if (feature == UsedColumns::unused || value == 0) return;
     for (Index c = 0; c < size; ++c) out[c] += map_->weights(first + c, feature) * value;
   };
+  std::fill_n(out, size, Scalar(0));
   if (sample.is_sparse()) {
-    std::fill_n(out, size, Scalar(0));
     sample.sparse.for_each([&](Index /*sample*/, Index column, Scalar value) {
-      const Index feature = columns_ ? columns_->position(column) : column;
-      if (feature != UsedColumns::unused) add(feature, value);
+      add(columns_ ? columns_->position(column) : column, value);
     });
-  } else if (columns_) {
-    std::fill_n(out, size, Scalar(0));
-    for (Index j = 0; j < map_->weights.cols(); ++j) {
-      if (const Scalar value = sample.dense(columns_->columns()[j], 0); value != 0) add(j, value);
-    }
   } else {
-    multiply_vector(View<Scalar>(map_->weights).middleRows(first, size), sample.dense.data(),
-                    sample.dense.by_rows() ? sample.dense.stride() : 1, out);
+    for (Index j = 0; j < map_->weights.cols(); ++j)
+      add(j, sample.dense(columns_->columns()[j], 0));
   }
-  for (Index c = 0; c < size; ++c) out[c] += map_->intercept(first + c);
-  check_after(sample, out, size);
 }
 
 template <typename Scalar>
