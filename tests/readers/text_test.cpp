@@ -127,10 +127,8 @@ TEST_CASE_METHOD(Files, "A stray quote never joins rows", "[readers]") {
 
 TEST_CASE_METHOD(Files, "Thousands may be set apart", "[readers]") {
   for (const char* text :
-       {"m;k\n912,00;x\n3 136,50;y\n",
-        "m;k\n912;x\n3\xC2\xA0"
-        "136,5;y\n",
-        "m;k\n912;x\n3.136,5;y\n", "m,k\n912,x\n\"3,136.5\",y\n", "m,k\n912,x\n3'136.5,y\n"}) {
+       {"m;k\n912,00;x\n3 136,50;y\n", "m;k\n912;x\n3\u00A0136,5;y\n", "m;k\n912;x\n3.136,5;y\n",
+        "m,k\n912,x\n\"3,136.5\",y\n", "m,k\n912,x\n3'136.5,y\n"}) {
     CAPTURE(text);
     CHECK(parse(text).values == Numbers{912, 3136.5});
   }
