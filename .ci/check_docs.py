@@ -24,7 +24,8 @@ def main() -> None:
                 faults.append(
                     f"{page}: no compiled file holds the code from {code.splitlines()[0]!r}"
                 )
-        for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+        prose = re.sub(r"```.*?```", "", text, flags=re.DOTALL)
+        for link in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
             if not (page.parent / link).exists():
                 faults.append(f"{page}: {link} does not exist")
     sys.exit("\n".join(faults) or None)
