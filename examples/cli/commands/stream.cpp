@@ -55,6 +55,26 @@ class StreamedRows {
   std::size_t width() const { return width_; }
   bool is_sparse() const { return is_sparse_; }
 
+  FileSummary read(const std::string& file, ReadOptions options, ProgressBar& bar) {
+    options.keep_sparse = true;
+    return read_batches<Scalar>(file, options, [&](const Samples<Scalar>& batch) {
+      add(batch);
+      bar.update(-1, concat(rows_, " rows"));
+    });
+  }
+
+  void fit(AnyClassifier<Scalar>& model, const ProgressCallback& progress) {
+    if (spool_ && is_smaller_than_sums() && model.capabilities().sparse) {
+      fit_sparse(model, progress);
+    } else if (may_sum_) {
+      if (spool_) sum_spool();
+      model.fit(sums_, progress);
+    } else {
+      model.fit(stream(), progress);
+    }
+  }
+
+ private:
   void add(const Samples<Scalar>& batch) {
     if (batch.rows == 0) return;
     if (batch.needs_steps && !spool_) {
@@ -71,18 +91,6 @@ class StreamedRows {
     if (!spool_) sum(batch);
   }
 
-  void fit(AnyClassifier<Scalar>& model, const ProgressCallback& progress) {
-    if (spool_ && is_smaller_than_sums() && model.capabilities().sparse) {
-      fit_sparse(model, progress);
-    } else if (may_sum_) {
-      if (spool_) sum_spool();
-      model.fit(sums_, progress);
-    } else {
-      model.fit(stream(), progress);
-    }
-  }
-
- private:
   /// Wide sparse data can take less memory as it is than one matrix of features x features.
   bool is_smaller_than_sums() const {
     const auto width = static_cast<double>(width_);
@@ -169,16 +177,10 @@ Trained<Scalar> train_from_stream(const std::string& method, const Arguments& ar
   AnyClassifier<Scalar> model = make_model<Scalar>(method, arguments, {}, arguments.seed);
   const Capabilities can = model.capabilities();
   if (!can.stream && !can.sums) refuse_to_stream(method);
-  ReadOptions options = arguments.reading;
-  options.keep_sparse = true;
-  StreamedRows<Scalar> rows(can.sums && options.groups.empty(), class_weight_of(model));
+  StreamedRows<Scalar> rows(can.sums && arguments.reading.groups.empty(), class_weight_of(model));
   ProgressBar bar;
   try {
-    const FileSummary summary =
-        read_batches<Scalar>(arguments.data, options, [&](const Samples<Scalar>& batch) {
-          rows.add(batch);
-          bar.update(-1, concat(rows.rows(), " rows"));
-        });
+    const FileSummary summary = rows.read(arguments.data, arguments.reading, bar);
     tell(summary);
     check_settings({method}, arguments, summary.plan);
     model = make_model<Scalar>(method, arguments, summary.plan, arguments.seed);
