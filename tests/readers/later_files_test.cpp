@@ -66,6 +66,8 @@ TEST_CASE_METHOD(Files, "Each row of data has its place among the answers", "[re
   CHECK_THROWS_WITH(
       parse("pink\nred\nred\nred\nred\n", for_model_of("red,x\nred,x\nblue,y\n", false)),
       says("--header"));
+  CHECK(parse("a,b\n-,-\n7,8\n", predicting).values == Numbers{7, 8});
+  CHECK(parse("a,b\n-,-\n7,-\n", predicting).values == Numbers{1, 4, 7, 4});
   predicting.drop_incomplete = true;
   CHECK(parse(text, predicting).rows == 2);
   CHECK(parse(text, predicting).dropped_rows == std::vector<std::size_t>{0, 2});

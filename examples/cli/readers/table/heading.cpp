@@ -76,10 +76,14 @@ class HeadingFinder {
     return header;
   }
 
-  /// Such as "mm, mm, kg". It has nothing that the data has.
+  /// Such as "mm, mm, kg", which has nothing that the data has. A dash stands for no unit.
   bool is_row_of_units(std::size_t i) const {
+    std::size_t dashes = 0;
+    for (std::size_t column = 0; column < width_; ++column)
+      dashes += records_[i][column] == "-" ? 1 : 0;
     const Likeness likeness = likeness_of(i);
-    return likeness.data() == 0 && likeness.over_numbers > 0;
+    const bool only_dashes = dashes > 1 && dashes == records_[i].filled() && !has_dashes_below(i);
+    return only_dashes || (likeness.data() == 0 && likeness.over_numbers > 0);
   }
 
   bool is_title(std::size_t i) const {
@@ -148,6 +152,16 @@ class HeadingFinder {
     for (std::size_t column = 0; column < row.size(); ++column) {
       if (row[column].find_first_of(".,") != std::string_view::npos && is_number(row[column]))
         return true;
+    }
+    return false;
+  }
+
+  /// If so, a dash is how this file marks a gap.
+  bool has_dashes_below(std::size_t i) const {
+    for (std::size_t k = i + 1; k < records_.size(); ++k) {
+      for (std::size_t column = 0; column < width_; ++column) {
+        if (records_[k][column] == "-") return true;
+      }
     }
     return false;
   }
