@@ -4,7 +4,7 @@
 add_executable(release_library library.cpp)
 target_link_libraries(release_library PRIVATE discern_numerics)
 # Options may gain fields at their ends, which these programs cannot know of.
-target_compile_options(release_library PRIVATE
+set_source_files_properties(library.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU,Clang>:-O0;-Wno-missing-field-initializers>")
 add_test(NAME release_library COMMAND release_library)
 set_tests_properties(release_library PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
