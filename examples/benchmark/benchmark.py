@@ -178,7 +178,7 @@ def large_runs(folder: Path, runs: dict[str, Run]) -> None:
 
 
 def kernel_at_scale(ours: Build, baseline: Build | None, folder: Path) -> None:
-    few, many = (f"wcsdlsr rbf float landmarks={count}" for count in (2500, 5000))
+    few, many = (f"wcsdlsr rbf float landmarks={count}" for count in (3000, 5000))
     runs = {words: ours.run(folder, words) for words in (few, many)}
     if baseline:
         runs[f"baseline: {many}"] = baseline.run(folder, many)

@@ -116,6 +116,13 @@ class AutoModel final : public Wrapper<Scalar_> {
   }
 
  private:
+  /// On tables the candidates differ widely, so a small contest tells them apart. Elsewhere they
+  /// are close, and rank differently on a small part of the rows.
+  static ContestSize contest_size(const DataShape& shape) {
+    if (shape.is_table()) return {750, 800};
+    return {2000, shape.sparse ? 100'000 : 2000};
+  }
+
   /// The rows that are held out together: the caller's groups, or else equal rows.
   static Indices related_rows(const TrainingSet<Scalar>& data);
 
@@ -136,10 +143,8 @@ FitReport AutoModel<Scalar>::fit(const TrainingSet<Scalar>& data,
   const DataShape shape{data.sample_count(), data.feature_count(), data.class_count,
                         data.is_sparse()};
   const std::vector<CandidateInfo> candidates = candidates_for(shape, options_.family);
-  // Sparse fits are cheap, and rank differently on a small part of the rows.
-  const Index least_training = shape.sparse ? 100'000 : 800;
   const std::vector<Split> splits = contest_splits(
-      data.classes, data.class_count, related_rows(data), least_training, options_.seed);
+      data.classes, data.class_count, related_rows(data), contest_size(shape), options_.seed);
   const std::vector<double> weights = held_out_weights(data, splits);
 
   AutoProgress steps(progress, count(candidates) * count(splits));

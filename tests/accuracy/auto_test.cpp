@@ -76,7 +76,7 @@ TEST_CASE("The contest's splits are bounded, and keep groups and classes whole",
     classes[i] = i < 8 ? 2 : i / 4 % 2;
     groups[i] = i / 4;
   }
-  const std::vector<Split> splits = detail::contest_splits(classes, 3, groups, 800, 0);
+  const std::vector<Split> splits = detail::contest_splits(classes, 3, groups, {750, 800}, 0);
   REQUIRE_FALSE(splits.empty());
   for (const Split& split : splits) {
     CHECK(detail::count(split.train) < std::max<Index>(900, N / 7));

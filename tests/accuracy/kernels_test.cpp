@@ -122,7 +122,7 @@ TEST_CASE("The learned metrics follow the gradients of the kernel's own fit", "[
         bench.gradient_products(S, detail::Norm::euclidean, 0.75, 0.1));
     S = eigen.eigenvalues().cwiseSqrt().cwiseSqrt().asDiagonal() * eigen.eigenvectors().transpose();
   }
-  const auto axes = learner.learn_axes(points);
+  const auto axes = learner.learn_axes(points, Vector<float>::Ones(4));
   CHECK(error_of(axes.map, D.diagonal()) < 1e-3);
   const MatrixXd found = learner.learn_directions(points, axes.relevance).map.cast<double>();
   CHECK(error_of(found.transpose() * found, S.transpose() * S) < 1e-3);
@@ -163,6 +163,24 @@ TEMPLATE_TEST_CASE("The learned kernel finds the features that matter, in any un
   const auto loaded = from_bytes<AnyClassifier<TestType, int>>(bytes_of(model));
   CHECK(loaded.decision_function(test.X) == model.decision_function(test.X));
   CHECK(error_of(loaded.feature_importances(), importances) < 1e-6);
+}
+
+TEST_CASE("Screening lifts the features that depend on the labels, and no others", "[kernels]") {
+  // Chi-squared is 20 here, on one degree of freedom.
+  CHECK(detail::dependence_beyond_chance(MatrixXd{{30, 10, 0}, {10, 30, 0}}) ==
+        Approx(19 - 3 * std::sqrt(2)));
+
+  Labelled data{gaussian(400, 6, 1), clouds(400, 1, 2).y};
+  for (Index i = 0; i < 400; ++i) {
+    data.X(i, 0) *= 1 + 3 * data.y[i];   // Only its spread tells.
+    data.X(i, 1) = i % 10 == 0 ? 0 : 1;  // Its rare value is the lower one,
+    data.X(i, 2) = i % 10 == 1 ? 1 : 0;  // and here the higher.
+  }
+  const MatrixXd samples = data.X.transpose();
+  const Vector<float> weights =
+      detail::screen_features(samples, detail::sorted_features(samples), data.classes(), 2);
+  CHECK(weights.head(3).minCoeff() > 1.5);
+  CHECK(weights.tail(3).maxCoeff() == 1);
 }
 
 TEST_CASE("The learned kernel takes more features than it can learn directions for", "[kernels]") {

@@ -19,6 +19,7 @@
 #include "discern/features/kernel/kernel_search.hpp"
 #include "discern/features/kernel/metric_learner.hpp"
 #include "discern/features/kernel/nystroem_map.hpp"
+#include "discern/features/kernel/screening.hpp"
 
 namespace discern {
 
@@ -79,6 +80,9 @@ class LearnedMap final : public NystroemMap<Scalar> {
   double tune(const TrainingSet<Scalar>& data, const DistinctSamples<Scalar>& distinct,
               FitReport& choices) override;
 
+  /// Fits `soft_` and `ranks_` on these rows, and returns a first guess at D.
+  Vector<float> fit_scales(const TrainingSet<Scalar>& data, const Indices& rows);
+
   /// w S a, and below it (1 - w) D r.
   Matrix<Scalar> embed(Matrix<Scalar> samples) const override;
   void compare(const View<Scalar>& left, const View<Scalar>& right,
@@ -93,12 +97,20 @@ class LearnedMap final : public NystroemMap<Scalar> {
 };
 
 template <typename Scalar>
-double LearnedMap<Scalar>::tune(const TrainingSet<Scalar>& data,
-                                const DistinctSamples<Scalar>& distinct, FitReport& choices) {
-  const Matrix<Scalar> sorted =
-      sorted_features(data.samples.copy_columns(distinct.choose(most_scale_rows, seed())));
+Vector<float> LearnedMap<Scalar>::fit_scales(const TrainingSet<Scalar>& data, const Indices& rows) {
+  const Matrix<Scalar> samples = data.samples.copy_columns(rows);
+  const Matrix<Scalar> sorted = sorted_features(samples);
   soft_.fit(sorted);
   ranks_.fit(sorted);
+  return screen_features(samples, sorted, pick(data.classes, rows), data.class_count);
+}
+
+template <typename Scalar>
+double LearnedMap<Scalar>::tune(const TrainingSet<Scalar>& data,
+                                const DistinctSamples<Scalar>& distinct, FitReport& choices) {
+  const Indices order = distinct.choose(distinct.size(), seed());
+  const Vector<float> first_weights =
+      fit_scales(data, {order.begin(), order.begin() + lesser(count(order), most_scale_rows)});
   const auto scaled = [&](const auto& scale, const KernelRidge<Scalar>& ridge) -> Matrix<float> {
     Matrix<Scalar> samples = data.samples.copy_columns(ridge.rows());
     scale.apply(samples);
@@ -106,12 +118,11 @@ double LearnedMap<Scalar>::tune(const TrainingSet<Scalar>& data,
   };
 
   // The metric flatters the rows that it learns from, so the search takes its own from the far end.
-  const Indices order = distinct.choose(distinct.size(), seed());
   KernelRidge<Scalar> learning(data, distinct, order, most_metric_rows);
   KernelRidge<Scalar> judging(data, distinct, {order.rbegin(), order.rend()}, most_search_rows);
   MetricLearner<Scalar> learner(learning);
 
-  const auto D = learner.learn_axes(scaled(ranks_, learning));
+  const auto D = learner.learn_axes(scaled(ranks_, learning), first_weights);
   PairDistances<float> along_axes;
   along_axes.measure(Matrix<float>(D.map.col(0).asDiagonal() * scaled(ranks_, judging)),
                      Norm::manhattan);

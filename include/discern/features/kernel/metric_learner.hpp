@@ -51,8 +51,9 @@ class MetricLearner {
   /// the ridge's rows, one a column, and `relevance` is what `learn_axes` found.
   Metric learn_directions(const Matrix<float>& points, const Vector<float>& relevance);
 
-  /// D = diag(M)^(3/4), or ^(1/2) with few rows, for the distance |D (r - r')|_1.
-  Metric learn_axes(const Matrix<float>& points);
+  /// D = diag(M)^(3/4), or ^(1/2) with few rows, for the distance |D (r - r')|_1, starting from
+  /// `first_weights`.
+  Metric learn_axes(const Matrix<float>& points, const Vector<float>& first_weights);
 
  private:
   static constexpr int rounds = 2;
@@ -163,9 +164,10 @@ auto MetricLearner<Scalar>::learn_directions(const Matrix<float>& points,
 }
 
 template <typename Scalar>
-auto MetricLearner<Scalar>::learn_axes(const Matrix<float>& points) -> Metric {
+auto MetricLearner<Scalar>::learn_axes(const Matrix<float>& points,
+                                       const Vector<float>& first_weights) -> Metric {
   const Index n = points.rows();
-  Metric metric{Matrix<float>::Ones(n, 1), Vector<float>::Zero(n)};
+  Metric metric{first_weights, Vector<float>::Zero(n)};
   for (int round = 0; round < rounds; ++round) {
     const Matrix<float> mapped = metric.map.col(0).asDiagonal() * points;
     distances_.measure(mapped, Norm::manhattan);

@@ -2,8 +2,9 @@
 
 // The models that Auto considers for data of a given shape.
 
+#include <algorithm>
 #include <memory>
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "discern/baselines/dlsr.hpp"
@@ -29,6 +30,8 @@ struct DataShape {
   Index features = 0;
   Index classes = 0;
   bool sparse = false;
+
+  bool is_table() const { return !sparse && features <= 256 && 2 * features <= samples; }
 };
 
 /// Cheapest first. Tables favour the learned kernel. Wide data, such as pixels, embeddings and gene
@@ -40,7 +43,7 @@ inline std::vector<CandidateInfo> candidates_for(const DataShape& shape, AutoFam
             {Candidate::dlsr, "dlsr", 0, 0.005},
             {Candidate::ridge, "ridge", 0, 0.01}};
   }
-  const bool table = shape.features <= 256 && 2 * shape.features <= shape.samples;
+  const bool table = shape.is_table();
   std::vector<CandidateInfo> list = {
       {Candidate::wcsdlsr, "wcsdlsr", 0, table ? 0.02 : 0.01},
       {Candidate::without_scatter, "wcsdlsr beta=0", 0, table ? 0.02 : 0.01}};
@@ -101,13 +104,14 @@ void CandidateModel<Scalar>::make_kernel(Candidate candidate, Index samples,
   constexpr int least_landmarks = 1000;
   const double affordable = most_feature_bytes / size_product(sizeof(Scalar), samples);
   std::optional<int> landmarks;
-  if (affordable < 2500) landmarks = greater(static_cast<int>(affordable), least_landmarks);
+  if (samples > 20'000) landmarks = std::clamp(static_cast<int>(affordable), least_landmarks, 2500);
   streamed = affordable < least_landmarks && shared.rule == Rule::argmax;
 
   WCSDLSROptions options;
-  options.tolerance = 3e-3;  // Behind a kernel, later steps change almost no answer.
+  // Behind a kernel, later steps change almost no answer.
+  options.tolerance = candidate == Candidate::rbf ? 2e-3 : 1e-2;
   options.penalty = PenaltyForm::uniform;
-  options.max_iterations = streamed ? 12 : 100;
+  options.max_iterations = streamed ? 12 : 50;
   make<WCSDLSRMethod>(options, shared);
   const FeatureStep step = candidate == Candidate::rbf
                                ? FeatureStep(RbfKernel{landmarks, {}, shared.seed})

@@ -26,18 +26,23 @@ inline Indices stratified_sample(const Indices& classes, Index class_count, Inde
   return sample;
 }
 
+struct ContestSize {
+  Index most_folded = 0;     ///< Sets with fewer rows than this are cut into folds.
+  Index least_training = 0;  ///< Of a larger set, the candidates train on at least this many.
+};
+
 /// Folds of a small set, and one split of a larger one. Beyond that the candidates train on an
-/// eighth of the rows, up to `most_training`, so that the contest costs less than the final fit.
+/// eighth of the rows, up to 8,000, so that the contest costs less than the final fit.
 /// The result is empty if the classes have too few rows or groups to hold any out.
 inline std::vector<Split> contest_splits(const Indices& classes, Index class_count,
-                                         const Indices& groups, Index least_training,
+                                         const Indices& groups, const ContestSize& size,
                                          std::uint64_t seed) {
   const Index N = count(classes);
   try {
-    if (N < 750)
+    if (N < size.most_folded)
       return stratified_folds(classes, lesser<Index>(N < 250 ? 5 : 3, N / 2), seed, groups);
     const Index affordable =
-        greater(lesser<Index>(N / 8, 8000), greater(least_training, 20 * class_count));
+        greater(lesser<Index>(N / 8, 8000), greater(size.least_training, 20 * class_count));
     const Index training = lesser(N * 2 / 3, affordable);
     const Indices rows = stratified_sample(classes, class_count, lesser(N, 4 * training), seed);
     const Split split =
