@@ -4,6 +4,7 @@ FOLDER holds train_x.npy, train_y.npy, test_x.npy and test_y.npy, or folders tha
 the demo's digits are used. For the part text, the files are train.svm and test.svm.
 
   peers    the linear methods and the RBF map against their like; samples should have unit length
+  accuracy every method's, with its defaults
   rates    our own speed, by threads and by scalar
   release  against another build of ours, named by --baseline
   busy     a small fit while another process keeps a core busy
@@ -28,7 +29,7 @@ import data_sets
 import numpy as np
 from timing import Build, Run, header, paper_lctl, peer, row
 
-PARTS = "peers rates release busy tables text growth kernel svc million".split()
+PARTS = "peers accuracy rates release busy tables text growth kernel svc million".split()
 ONE_CORE_PEERS = ("liblinear", "svc")
 TABLE_PEERS = ("logistic", "forest", "lightgbm", "tuned-svc")
 
@@ -85,6 +86,13 @@ def against_peers(ours: Build, folders: list[Path], peers: list[str] | None) -> 
                 if "paper" not in words and "gamma" not in words:
                     ratios[f"{folder.name}: {words} against {name}"] = ratio
     return ratios
+
+
+def accuracies(ours: Build, folders: list[Path]) -> None:
+    header("Method", *(folder.name for folder in folders))
+    methods = "auto rlctl wcsdlsr dlsr lctl ridge dtl src llc ksvd dksvd lcksvd1 lcksvd2".split()
+    for words in (*methods, "wcsdlsr rbf", "wcsdlsr rule=nearest", "lctl rule=nearest"):
+        row(words, *(ours.run(folder, words).percent() for folder in folders))
 
 
 def own_rates(ours: Build, folders: list[Path]) -> None:
@@ -222,6 +230,8 @@ def run_parts(arguments: argparse.Namespace, scratch: Path) -> None:
         ratios = against_peers(ours, folders(), arguments.peers)
         if arguments.chart:
             arguments.chart.write_text(chart.bar_chart("The peer's time over ours", ratios))
+    if "accuracy" in parts:
+        accuracies(ours, folders())
     if "rates" in parts:
         own_rates(ours, folders())
     if "release" in parts and baseline:

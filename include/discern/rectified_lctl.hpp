@@ -9,6 +9,7 @@
 // its class, and at most 0 on all the rest. T has LCTL's closed form, and V is dragged as WCSDLSR's
 // targets are. The classifier is the ridge fit from the codes max(Tx + t, 0) to the one-hot labels.
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -62,7 +63,8 @@ class RectifiedLCTL : public detail::Estimator<RectifiedLCTL<Scalar, Label>,
   /// predict(X) gives a label for each row. Before `fit`, it and all below throw `NotFitted`.
   using Base::predict;
 
-  /// transform(X) gives the codes max(Tx + t, 0), as samples x atoms. Most of them are 0.
+  /// transform(X) gives the codes max(Tx + t, 0), as samples x atoms. With several classes
+  /// most of them are 0.
   using Base::transform;
 
   /// T, atoms x features, and t, with the centring and scaling folded in.
@@ -149,6 +151,9 @@ struct RectifiedLCTLMethod {
   /// Sets `head`, and returns its penalty.
   double fit_head(const TrainingSet<Scalar>& data, std::optional<double> eta);
 
+  /// The root mean square slope of the scores along each feature, at some random samples.
+  Vector<double> sensitivities(const TrainingSet<Scalar>& data, std::uint64_t seed) const;
+
   Vector<double> importances_;
 };
 
@@ -158,17 +163,7 @@ FitReport RectifiedLCTLMethod<Scalar>::fit(const TrainingSet<Scalar>& data, cons
   Vector<Scalar> spreads;
   FitReport report = fit_transform(data, options, progress, spreads);
   report.chosen["eta"] = fit_head(data, options.eta);
-
-  // A feature matters as much as it moves the atoms that the head listens to.
-  importances_.setZero(feature_count());
-  for (Index atom = 0; atom < head.weights.cols(); ++atom) {
-    const double heard = head.weights.col(atom).squaredNorm();
-    for (Index j = 0; j < feature_count(); ++j) {
-      const double moved = transform_map.weights(atom, j) * spreads(j);
-      importances_(j) += heard * moved * moved;
-    }
-  }
-  importances_ = importances_.cwiseSqrt();
+  importances_ = sensitivities(data, options.seed).cwiseProduct(spreads.template cast<double>());
   return report;
 }
 
@@ -224,6 +219,27 @@ double RectifiedLCTLMethod<Scalar>::fit_head(const TrainingSet<Scalar>& data,
   }
   head = ridge.linear;
   return report.chosen.at("lambda");
+}
+
+template <typename Scalar>
+Vector<double> RectifiedLCTLMethod<Scalar>::sensitivities(const TrainingSet<Scalar>& data,
+                                                          std::uint64_t seed) const {
+  const double affordable = 2e8 / size_product(head.weights.size(), feature_count());
+  const auto wanted = static_cast<Index>(std::clamp(affordable, 8.0, 256.0));
+  const Matrix<Scalar> codes =
+      transform(data.samples.copy_columns(Random(seed).choose(wanted, data.sample_count())));
+  Vector<double> squares = Vector<double>::Zero(feature_count());
+  for (Index i = 0; i < codes.cols(); ++i) {
+    // Near a sample the model is linear, through the atoms that are not zero there.
+    Matrix<Scalar> active = head.weights;
+    for (Index atom = 0; atom < codes.rows(); ++atom) {
+      if (codes(atom, i) == 0) active.col(atom).setZero();
+    }
+    const Matrix<Scalar> slopes = product(active, transform_map.weights);
+    for (Index j = 0; j < squares.size(); ++j)
+      squares(j) += slopes.col(j).template cast<double>().squaredNorm();
+  }
+  return (squares / as_double(codes.cols())).cwiseSqrt();
 }
 
 template <typename Scalar>

@@ -62,21 +62,23 @@ TEST_CASE("Rectified LCTL agrees with its plain statement", "[rectified]") {
   CHECK(error_of(model.decision_function(data.X), scores.transpose()) < 1e-6);
 }
 
-TEMPLATE_TEST_CASE("Rectified LCTL bends its boundary with sparse codes, in mixed units",
-                   "[rectified]", float, double) {
+TEMPLATE_TEST_CASE("Rectified LCTL bends its boundary, in mixed units", "[rectified]", float,
+                   double) {
   Labelled data = chessboard(200, 4, 1), test = chessboard(300, 4, 2);
   const double unit = GENERATE(1.0, 1e4);
   for (Labelled* part : {&data, &test}) part->X.col(0) *= unit;
   const auto model = fitted(RectifiedLCTL<TestType>(), data);
   CHECK(model.score(test.X, test.y) > 0.93);
   CHECK(fitted(LCTL<TestType>(), data).score(test.X, test.y) < 0.7);
-  const Matrix<TestType> codes = model.transform(test.X);
+  const VectorXd importances = model.feature_importances();
+  CHECK(importances.head(2).minCoeff() > 2 * importances.tail(2).maxCoeff());
+}
+
+TEST_CASE("Rectified LCTL's codes are mostly zero", "[rectified]") {
+  const MatrixXd codes =
+      fitted(RectifiedLCTL<>(), clouds(120, 12, 8)).transform(clouds(80, 12, 8, 2).X);
   CHECK(codes.minCoeff() == 0);
-  const Index k = model.atoms_per_class();
-  Index zeros = 0;  // On the other class's atoms; a sample's own class is free to use its own.
-  for (Index i = 0; i < 300; ++i)
-    zeros += (codes.row(i).segment((1 - test.y[i]) * k, k).array() == 0).count();
-  CHECK(zeros > 150 * k);
+  CHECK(2 * (codes.array() == 0).count() > codes.size());
 }
 
 TEST_CASE("Rectified LCTL takes a whole-number weight as a repeated row", "[rectified]") {

@@ -72,7 +72,7 @@ class LearnedMap final : public NystroemMap<Scalar> {
 
   std::optional<int> asked_landmarks() const override { return options_.landmarks; }
   Index automatic_landmarks(Index distinct_samples, Index classes) const override {
-    const Index enough = std::clamp<Index>(greater(distinct_samples / 8, 80 * classes), 1000, 2500);
+    const Index enough = std::clamp<Index>(greater(distinct_samples / 8, 64 * classes), 1000, 2500);
     // With every sample a landmark the fit is so much cheaper that it pays to take a few more.
     return 2 * distinct_samples <= 3 * enough ? distinct_samples : enough;
   }
