@@ -41,5 +41,7 @@ endif()
 
 discern_add_precompiled(discern_numerics)
 target_link_libraries(discern_numerics PUBLIC discern_speed)
+set(DISCERN_NUMERICS_FLAGS "" CACHE STRING "More flags for the numerics alone, such as -O1 in a debug build")
+target_compile_options(discern_numerics PRIVATE ${DISCERN_NUMERICS_FLAGS})
 
 discern_find_program_packages(discern_missing_packages)

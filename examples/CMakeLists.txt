@@ -10,7 +10,11 @@ function(discern_example name)
   set_target_properties(discern_${program} PROPERTIES OUTPUT_NAME ${program})
 endfunction()
 
-foreach(name demo quickstart sparse_coding string_labels own_memory kernel probabilities batches stream tuning)
+# On its own and at -O1 the demo builds in a fraction of the time that the whole library takes.
+discern_example(demo discern_speed)
+target_compile_options(discern_demo PRIVATE "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>")
+
+foreach(name quickstart sparse_coding string_labels own_memory kernel probabilities batches stream tuning)
   discern_example(${name} discern_numerics)
 endforeach()
 find_package(Threads REQUIRED)

@@ -2,7 +2,8 @@
 
 #include <chrono>
 #include <cstdio>
-#include <discern/discern.hpp>
+#include <discern/auto.hpp>
+#include <discern/lctl.hpp>
 
 #include "digits.hpp"
 

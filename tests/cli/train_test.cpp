@@ -44,7 +44,7 @@ TEST_CASE_METHOD(Shell, "Tuning goes by the figure that is asked for", "[cli]") 
     return matches(notes("discern train rare.csv -o m --method ridge --tune "
                          "class_weight=none,balanced " +
                          flags),
-                   "class_weight=(\\w+) scores .* \\(chosen\\)");
+                   R"(class_weight=(\w+) scores .* \(chosen\))");
   };
   CHECK(chosen("") == Texts{"none"});
   CHECK(chosen("--tune-by balanced_accuracy") == Texts{"balanced"});

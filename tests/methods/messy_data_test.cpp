@@ -86,7 +86,7 @@ TEST_CASE("No kind of spoiling costs a self-tuned fit more than 2 points", "[mes
   for (std::size_t kind = 0; kind < spoilings.size(); ++kind) {
     Blobs data(rows, features, kind);
     spoilings[kind].second(data);
-    const std::string method = linear_methods[(kind + features / 20) % linear_methods.size()];
+    const std::string& method = linear_methods[(kind + features / 20) % linear_methods.size()];
     CAPTURE(rows, features, spoilings[kind].first, method);
     const double wanted = yardstick(data, method) - 0.02;
     CHECK(data.accuracy_of(Any(method)) >= wanted);
@@ -130,8 +130,11 @@ TEST_CASE("Near copies in groups count as exact copies do, and without groups ar
 
 TEST_CASE("A degenerate fit says so, and a sound one does not", "[messy]") {
   const Blobs data(200, 20, 1);
-  for (const std::string& method : linear_methods)
-    CHECK(fitted(Any(method), data.train).report().warnings == std::vector<std::string>());
+  for (const std::string& method : linear_methods) {
+    const std::vector<std::string> warnings = fitted(Any(method), data.train).report().warnings;
+    CAPTURE(method, warnings);
+    CHECK(warnings.empty());
+  }
   Any model(GENERATE("lctl", "dtl"));
   CHECK(
       warns(fitted(model, {gaussian(200, 20, 8), data.train.y}).report(), "largest of its search"));

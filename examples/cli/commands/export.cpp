@@ -20,15 +20,15 @@ using StageKind = Stage<double>::Kind;
 /// Large terms that cancel, as those of a timestamp do, leave their rounding behind.
 double rounding_in_float(const std::vector<Stage<double>>& stages, const FilePlan& plan) {
   std::vector<double> typical = plan.means;
-  for (auto stage = stages.begin(); stage != stages.end(); ++stage) {
-    if (stage->kind == StageKind::table) {
+  for (const Stage<double>& stage : stages) {
+    if (stage.kind == StageKind::table) {
       typical.clear();
-      for (const TableFeature& feature : stage->features)
+      for (const TableFeature& feature : stage.features)
         typical.push_back(std::isfinite(feature.fill) ? feature.fill : 0);
       continue;
     }
-    if (stage->kind != StageKind::affine) break;
-    const auto& [weights, intercept] = stage->map;
+    if (stage.kind != StageKind::affine) break;
+    const auto& [weights, intercept] = stage.map;
     typical.resize(weights.cols());
     double largest = 0, size = 1;
     for (Index i = 0; i < weights.rows(); ++i) {

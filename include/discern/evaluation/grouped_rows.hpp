@@ -98,9 +98,8 @@ class GroupedRows {
       double growth = 0;
       for (const auto& [c, added] : group.class_sizes) {
         const Index held = parts[p].class_sizes[c], all = class_sizes_[c];
-        growth += held + added == all
-                      ? infinity
-                      : size_product(added, 2 * held + added) / size_product(all, all);
+        if (held + added == all) growth = infinity;
+        growth += size_product(added, 2 * held + added) / size_product(all, all);
       }
       const std::pair<double, double> cost = {growth / parts[p].share,
                                               as_double(parts[p].size) / parts[p].share};
