@@ -10,8 +10,10 @@
 // targets are. The classifier is the ridge fit from the codes max(Tx + t, 0) to the one-hot labels.
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "discern/baselines/ridge.hpp"
 #include "discern/methods/declarations.hpp"
@@ -32,8 +34,8 @@ struct RectifiedLCTLOptions {
   /// Use the closed form of T in every round. Otherwise ridge regression, which is as accurate and
   /// far cheaper, stands in for it until the codes have settled.
   bool exact = false;
-  int max_iterations = 30;
-  double tolerance = 1e-3;  ///< On the relative change of |TX + t - V|^2; 0 never stops early.
+  int max_iterations = 100;
+  double tolerance = 3e-3;  ///< On the change of |TX + t - V|^2, relative to its first value.
   std::uint64_t seed = 0;
   ClassWeight class_weight = ClassWeight::none;
   Rule rule = Rule::argmax;
@@ -176,16 +178,20 @@ FitReport RectifiedLCTLMethod<Scalar>::fit_transform(const TrainingSet<Scalar>& 
   spreads = design.spreads;
   ChosenPenalty mu = choose_mu(design, {options.mu, options.penalty}, true);
   mu.choices.warnings.clear();  // They are about a linear fit, which may fail where this one works.
+  // Where no linear fit helps, its penalty is huge, and would keep T from following the codes.
+  if (!options.mu) mu.choices.chosen["mu"] = mu.value = lesser(mu.value, design.weight / 100);
   const FactoredRidge<Scalar> ridge(design, mu.value);
   const OwnAtoms<Scalar> atoms(data, design, options.atoms_per_class, options.seed);
   RectifiedProblem<Scalar> problem(ridge, atoms.own, atoms.starts);
 
   Iterations iterations(options.max_iterations, progress);
+  const std::vector<double>& errors = iterations.report().objective;
   double error = 0;
   do {
     options.exact ? problem.update_transform() : problem.update_by_ridge();  // LCTL's eq. 8
     error = problem.drag_codes();
-  } while (iterations.go_on(error, iterations.is_level(error, options.tolerance)));
+  } while (iterations.go_on(error, !errors.empty() && std::abs(errors.back() - error) <
+                                                          options.tolerance * errors.front()));
   problem.update_transform();
   transform_map = problem.transform_map();
 

@@ -72,6 +72,13 @@ TEMPLATE_TEST_CASE("Rectified LCTL bends its boundary, in mixed units", "[rectif
   CHECK(fitted(LCTL<TestType>(), data).score(test.X, test.y) < 0.7);
   const VectorXd importances = model.feature_importances();
   CHECK(importances.head(2).minCoeff() > 2 * importances.tail(2).maxCoeff());
+  CHECK(model.report().stop == StopReason::converged);
+  const Matrix<TestType> codes = model.transform(test.X);
+  const Index k = model.atoms_per_class();
+  Index zeros = 0;  // On the other class's atoms; a sample's own class is free to use its own.
+  for (Index i = 0; i < 300; ++i)
+    zeros += (codes.row(i).segment((1 - test.y[i]) * k, k).array() == 0).count();
+  CHECK(zeros > 150 * k);
 }
 
 TEST_CASE("Rectified LCTL's codes are mostly zero", "[rectified]") {

@@ -77,10 +77,10 @@ void SoftScale<Scalar>::fit(const Matrix<Scalar>& sorted) {
 
 template <typename Scalar>
 void SoftScale<Scalar>::apply(Matrix<Scalar>& samples) const {
-  constexpr Scalar far = 1e6;  // Its square is safe, and it is clipped as infinity would be.
+  constexpr Scalar bound = 1e6;  // Its square is safe, and it is clipped as infinity would be.
   for (Index i = 0; i < samples.cols(); ++i) {
     auto z = samples.col(i).array();
-    z = ((z - centres.array()) * factors.array()).cwiseMax(-far).cwiseMin(far);
+    z = ((z - centres.array()) * factors.array()).cwiseMax(-bound).cwiseMin(bound);
     z /= (1 + z.square() * Scalar(1.0 / 9)).sqrt();
   }
 }
