@@ -64,7 +64,7 @@ class AutoProgress {
     const double done = as_double(objective.size() + 1) / trial_fits_;
     return tell({0, trial_fits_ + 1, error, "trying " + name, contest_share * done});
   }
-  bool fitting(const std::string& name, Progress step) {
+  bool fitting(const std::string& name, const Progress& step) {
     // Most fits converge long before their limit, so the first iterations count for most.
     const double done = step.iteration / (step.iteration + lesser(5.0, step.max_iterations / 4.0));
     const int earlier = static_cast<int>(objective.size()) + 1 - step.iteration;

@@ -68,6 +68,7 @@ class View {
   View middleCols(Index first, Index size) const { return block(0, first, rows_, size); }
 
   void copy_to(Output<Scalar> out) const {
+    if (rows_ == 0) return;  // There is no storage to step through.
     if (!by_rows_) {
       out = stored();
       return;
