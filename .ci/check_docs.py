@@ -14,12 +14,12 @@ def main() -> None:
     sources = [
         without_indentation(path.read_text())
         for path in files
-        if path.suffix in (".cpp", ".hpp", ".c")
+        if path.suffix in (".cpp", ".hpp", ".c", ".py")
     ]
     faults = []
     for page in [Path("README.md"), *Path("docs").glob("*.md")]:
         text = page.read_text()
-        for code in re.findall(r"```(?:cpp|c)\n(.*?)```", text, re.DOTALL):
+        for code in re.findall(r"```(?:cpp|c|python)\n(.*?)```", text, re.DOTALL):
             if not any(without_indentation(code) in source for source in sources):
                 faults.append(
                     f"{page}: no compiled file holds the code from {code.splitlines()[0]!r}"
