@@ -156,7 +156,8 @@ def on_tables(ours: Build, folders: list[Path], peers: list[str] | None) -> list
     header("Method", "Mean, %", "Training on all, s")
     for point in points:
         row(point.name, f"{point.percent:.1f}", f"{point.seconds:.3g}")
-    return [point for point in points if point.name != "wcsdlsr learned"]  # It would hide Auto.
+    kernels = ("wcsdlsr learned", "wcsdlsr rbf")  # In the chart they would hide Auto.
+    return [point for point in points if point.name not in kernels]
 
 
 def on_text(ours: Build, folders: list[Path]) -> None:
