@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "discern/core/limits.hpp"
 #include "discern/core/options.hpp"
 #include "discern/core/random.hpp"
 #include "discern/model/file/sections.hpp"

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "discern/core/limits.hpp"
 #include "discern/features/feature_map.hpp"
 #include "discern/features/kernel/distances.hpp"
 #include "discern/linalg/cholesky.hpp"
