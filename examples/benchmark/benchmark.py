@@ -111,6 +111,9 @@ def own_rates(ours: Build, folders: list[Path]) -> None:
     row("Matrix product, GFLOP/s", *(f"{r / 1e9:.0f}" for r in kernels["product_rate"].values()))
     for shape, times in kernels["one_sample"].items():
         row(f"One sample, {shape}, microseconds", *(f"{t * 1e6:.2f}" for t in times.values()))
+    for size, factorisations in kernels["factorisations"].items():
+        for name, times in factorisations.items():
+            row(f"{name}, {size}, milliseconds", *(f"{t * 1e3:.3g}" for t in times.values()))
 
 
 def against_baseline(ours: Build, baseline: Build, folders: list[Path]) -> None:
