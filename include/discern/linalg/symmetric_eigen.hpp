@@ -51,16 +51,23 @@ SymmetricEigen<Scalar>::SymmetricEigen(const Matrix<Scalar>& A) : vectors(A.rows
   const Scalar scale = std::isnormal(largest) ? largest : 1;
   Tridiagonal<Scalar> tridiagonal(A, 1 / scale);
   values = tridiagonal.diagonal;
-  diagonalise(tridiagonal.subdiagonal);
-  values *= scale;
 
-  parallel_blocks(size, height, size_product(size, size, size), [&](Index first, Index rows) {
-    Matrix<Scalar> strip = Matrix<Scalar>::Zero(height, size);
-    strip.block(0, first, rows, rows).setIdentity();
+  // Finding the rotations takes one thread, so the others apply the reflections meanwhile.
+  const double work = size_product(size, size, size);
+  std::vector<Matrix<Scalar>> strips(ceil_divide(size, height));
+  parallel_for(1 + count(strips), work, [&](Index task) {
+    if (task == 0) return diagonalise(tridiagonal.subdiagonal);
+    Matrix<Scalar>& strip = strips[task - 1];
+    strip.setZero(height, size);
+    strip.diagonal((task - 1) * height).setOnes();
     reflect(tridiagonal.reflections, strip.data());
+  });
+  parallel_blocks(size, height, work, [&](Index first, Index rows) {
+    Matrix<Scalar>& strip = strips[first / height];
     rotate(strip.data());
     vectors.middleRows(first, rows) = strip.topRows(rows);
   });
+  values *= scale;
 }
 
 template <typename Scalar>
