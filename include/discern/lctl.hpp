@@ -185,9 +185,11 @@ FitReport LCTLMethod<Scalar>::learn(Design<Scalar>& design, const Options& optio
   bool settled = false;
   do {
     T = problem.update_transform(Z);  // eq. 8
-    Z = problem.update_codes(T, A);   // eq. 11
-    A = problem.update_label_map(Z);  // eq. 13
     settled = head_fit.scores_moved_less_than(options.tolerance, T);
+    if (!settled) {                     // Z and A serve only the next T.
+      Z = problem.update_codes(T, A);   // eq. 11
+      A = problem.update_label_map(Z);  // eq. 13
+    }
   } while (iterations.go_on(problem.objective(T, Z, A), settled));
   const Matrix<Scalar> W = head_fit.solve(T);  // eq. 15
 
