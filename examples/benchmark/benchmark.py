@@ -21,13 +21,14 @@ import json
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
 import chart
 import data_sets
 import numpy as np
-from timing import Build, Run, header, paper_lctl, peer, row
+from timing import Build, Run, header, in_turn, paper_lctl, peer, row
 
 PARTS = "peers accuracy rates release busy tables text growth kernel svc million".split()
 ONE_CORE_PEERS = ("liblinear", "svc")
@@ -74,9 +75,10 @@ def against_peers(ours: Build, folders: list[Path], peers: list[str] | None) -> 
             "src-omp": ["src coder=omp sparsity=30"],
         }
         for name in peers or matches:
-            theirs = peer(folder, name)
-            for words in matches[name]:
-                mine, coding = ours.run(folder, words), words.startswith("src")
+            jobs = (partial(ours.run, folder, words) for words in matches[name])
+            theirs, *our_runs = in_turn(partial(peer, folder, name), *jobs)
+            for words, mine in zip(matches[name], our_runs, strict=True):
+                coding = words.startswith("src")
                 ratio = theirs.seconds(coding) / mine.seconds(coding)
                 alone = ""
                 if name in ONE_CORE_PEERS:
@@ -120,7 +122,7 @@ def against_baseline(ours: Build, baseline: Build, folders: list[Path]) -> None:
     header("Set", "Method", "%", "s", "MB", "Baseline, %", "s", "MB", "Ratio")
     for folder in folders:
         for words in ("lctl", paper_lctl(folder), "wcsdlsr", "ridge", "wcsdlsr rbf"):
-            mine, theirs = ours.run(folder, words), baseline.run(folder, words)
+            mine, theirs = in_turn(*(partial(each.run, folder, words) for each in (ours, baseline)))
             ratio = theirs.seconds() / mine.seconds()
             row(folder.name, words, *mine.cells(), *theirs.cells(), f"{ratio:.2f}")
 

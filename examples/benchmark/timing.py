@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -62,6 +64,15 @@ def peer(folder: Path, name: str, threads: int | None = None) -> Run:
     if name == "liblinear":  # It gets the cost that does best on the test split, untimed.
         return max(map(run, LIBLINEAR_COSTS), key=lambda result: result.accuracy)
     return run(PAPER_ATOMS.get(folder.name, 5))
+
+
+def in_turn(*jobs: Callable[[], Run]) -> list[Run]:
+    """Each job's fastest run. They alternate, so that a slow spell of the machine spares none."""
+    rounds: list[list[Run]] = []
+    start = time.monotonic()
+    while len(rounds) < 5 and time.monotonic() - start < 20:
+        rounds.append([job() for job in jobs])
+    return [min(runs, key=Run.seconds) for runs in zip(*rounds, strict=True)]
 
 
 def paper_lctl(folder: Path) -> str:
