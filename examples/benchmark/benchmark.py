@@ -101,9 +101,12 @@ def own_rates(ours: Build, folders: list[Path]) -> None:
     header("Set", "Method", "%", "s", "MB", "One thread / all", "Double / float", "GFLOP/s")
     for folder in folders:
         for method in ("lctl", "wcsdlsr", "ridge", "rlctl", "auto"):
-            base = ours.run(folder, method)
-            alone = ours.run(folder, method, threads=1).seconds() / base.seconds()
-            single = base.seconds() / ours.run(folder, f"{method} float").seconds()
+            run = partial(ours.run, folder)
+            base, one_thread, in_float = in_turn(
+                partial(run, method), partial(run, method, 1), partial(run, f"{method} float")
+            )
+            alone = one_thread.seconds() / base.seconds()
+            single = base.seconds() / in_float.seconds()
             rate = ""
             if method not in ("rlctl", "auto"):
                 rate = f"{operations(method, folder, base.iterations) / base.seconds() / 1e9:.0f}"
@@ -168,10 +171,11 @@ def on_tables(ours: Build, folders: list[Path], peers: list[str] | None) -> list
 def on_text(ours: Build, folders: list[Path]) -> None:
     header("Set", "Method", "%", "s", "MB", "liblinear / ours", "On one thread")
     for folder in folders:
-        theirs = peer(folder, "linear-svc")
+        methods = ("wcsdlsr lambda=0.3", "wcsdlsr lambda=0.3 float", "wcsdlsr", "auto")
+        jobs = (partial(ours.run, folder, words, limit) for words in methods for limit in (None, 1))
+        theirs, *runs = in_turn(partial(peer, folder, "linear-svc"), *jobs)
         row(folder.name, "liblinear", *theirs.cells(), "", "")
-        for words in ("wcsdlsr lambda=0.3", "wcsdlsr lambda=0.3 float", "wcsdlsr", "auto"):
-            mine, alone = ours.run(folder, words), ours.run(folder, words, threads=1)
+        for words, mine, alone in zip(methods, runs[::2], runs[1::2], strict=True):
             ratios = (f"{theirs.seconds() / run.seconds():.1f}" for run in (mine, alone))
             row(folder.name, words, *mine.cells(), *ratios)
 
