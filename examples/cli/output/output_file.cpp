@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <discern/model/file/replace_file.hpp>
+#include <discern/file/replace_file.hpp>
 #include <filesystem>
 #include <iostream>
 

@@ -7,7 +7,7 @@
 
 #include "discern/core/capabilities.hpp"
 #include "discern/core/progress.hpp"
-#include "discern/model/file/sections.hpp"
+#include "discern/file/sections.hpp"
 #include "discern/samples/summed_design.hpp"
 #include "discern/solvers/coding/dictionary.hpp"
 #include "discern/solvers/penalty/automatic_penalty.hpp"

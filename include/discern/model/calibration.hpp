@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "discern/model/file/sections.hpp"
+#include "discern/file/sections.hpp"
 
 namespace discern {
 

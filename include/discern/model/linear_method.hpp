@@ -1,7 +1,7 @@
 #pragma once
 
 #include "discern/core/capabilities.hpp"
-#include "discern/model/file/sections.hpp"
+#include "discern/file/sections.hpp"
 
 namespace discern::detail {
 

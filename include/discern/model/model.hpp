@@ -9,8 +9,8 @@
 #include "discern/core/capabilities.hpp"
 #include "discern/core/options.hpp"
 #include "discern/core/progress.hpp"
+#include "discern/file/sections.hpp"
 #include "discern/model/calibration.hpp"
-#include "discern/model/file/sections.hpp"
 #include "discern/model/nearest_sample.hpp"
 #include "discern/model/stages.hpp"
 

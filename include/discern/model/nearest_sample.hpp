@@ -5,7 +5,7 @@
 #include "discern/core/kernels/product.hpp"
 #include "discern/core/training_set.hpp"
 #include "discern/core/unit_columns.hpp"
-#include "discern/model/file/sections.hpp"
+#include "discern/file/sections.hpp"
 
 namespace discern::detail {
 

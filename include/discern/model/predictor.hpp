@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "discern/core/sample_input.hpp"
-#include "discern/model/file/model_file.hpp"
-#include "discern/model/file/stored_labels.hpp"
-#include "discern/model/file/stored_report.hpp"
+#include "discern/file/model_file.hpp"
+#include "discern/file/stored_labels.hpp"
+#include "discern/file/stored_report.hpp"
 #include "discern/model/folded_model.hpp"
 #include "discern/model/scoring.hpp"
 

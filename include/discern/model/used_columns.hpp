@@ -8,7 +8,7 @@
 
 #include "discern/core/limits.hpp"
 #include "discern/core/sample_view.hpp"
-#include "discern/model/file/sections.hpp"
+#include "discern/file/sections.hpp"
 #include "discern/model/fitted_step.hpp"
 
 namespace discern::detail {

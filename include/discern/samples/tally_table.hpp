@@ -11,7 +11,7 @@
 #include "discern/core/limits.hpp"
 #include "discern/core/options.hpp"
 #include "discern/core/random.hpp"
-#include "discern/model/file/sections.hpp"
+#include "discern/file/sections.hpp"
 #include "discern/samples/tally.hpp"
 
 namespace discern::detail {

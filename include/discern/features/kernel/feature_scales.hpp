@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "discern/core/limits.hpp"
-#include "discern/model/file/sections.hpp"
+#include "discern/file/sections.hpp"
 
 namespace discern::detail {
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "discern/features/kernel/distances.hpp"
+#include "discern/core/kernels/distances.hpp"
 #include "discern/features/kernel/kernel_ridge.hpp"
 
 namespace discern::detail {

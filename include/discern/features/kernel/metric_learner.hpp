@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "discern/features/kernel/distances.hpp"
+#include "discern/core/kernels/distances.hpp"
 #include "discern/features/kernel/kernel_ridge.hpp"
 #include "discern/linalg/symmetric_eigen.hpp"
 

@@ -7,9 +7,9 @@
 #include <optional>
 #include <vector>
 
+#include "discern/core/kernels/distances.hpp"
 #include "discern/core/limits.hpp"
 #include "discern/features/feature_map.hpp"
-#include "discern/features/kernel/distances.hpp"
 #include "discern/linalg/cholesky.hpp"
 #include "discern/samples/distinct_samples.hpp"
 #include "discern/solvers/k_means.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "discern/core/progress.hpp"
-#include "discern/model/file/sections.hpp"
+#include "discern/file/sections.hpp"
 
 namespace discern::detail {
 

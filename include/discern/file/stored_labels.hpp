@@ -7,7 +7,7 @@
 
 #include "discern/core/labels.hpp"
 #include "discern/core/limits.hpp"
-#include "discern/model/file/sections.hpp"
+#include "discern/file/sections.hpp"
 
 namespace discern::detail {
 

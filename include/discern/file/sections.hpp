@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "discern/core/affine_map.hpp"
-#include "discern/model/file/bytes.hpp"
+#include "discern/file/bytes.hpp"
 
 namespace discern::detail {
 

@@ -10,8 +10,8 @@
 #include <string_view>
 
 #include "discern/core/types.hpp"
-#include "discern/model/file/bytes.hpp"
-#include "discern/model/file/replace_file.hpp"
+#include "discern/file/bytes.hpp"
+#include "discern/file/replace_file.hpp"
 
 namespace discern::detail {
 
