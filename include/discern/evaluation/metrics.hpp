@@ -1,11 +1,13 @@
 #pragma once
 
-#include <cmath>
 #include <map>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "discern/core/checks.hpp"
 #include "discern/core/labels.hpp"
+#include "discern/core/measures.hpp"
 
 namespace discern {
 
@@ -78,16 +80,36 @@ Metrics<Label> evaluate(const Labels& y, const std::vector<Label>& predicted) {
 
 namespace detail {
 
-/// Checks for a probability for each of `samples` rows and `classes` columns.
-template <typename Derived>
-void check_probabilities(const Eigen::DenseBase<Derived>& probabilities, Index samples,
-                         Index classes) {
-  require(probabilities.rows() == samples && probabilities.cols() == classes && samples > 0 &&
-              classes > 0,
-          "probabilities is ", probabilities.rows(), " x ", probabilities.cols(), " for ", samples,
-          " labels and ", classes, " classes");
-  for (Index i = 0; i < samples; ++i) {
-    for (Index j = 0; j < classes; ++j) {
+/// The column of each label, or -1 for one that is not among `classes`.
+template <typename Label>
+Indices columns_of(const std::vector<Label>& labels, const std::vector<Label>& classes) {
+  std::map<Label, Index> column;
+  for (Index j = 0; j < count(classes); ++j) column[classes[j]] = j;
+  Indices columns;
+  columns.reserve(labels.size());
+  for (const Label& label : labels) {
+    const auto found = column.find(label);
+    columns.push_back(found == column.end() ? -1 : found->second);
+  }
+  return columns;
+}
+
+/// Checks the arguments that the measures below share, and returns each sample's true column.
+template <typename Table, typename Label, typename Labels>
+Indices checked_truth(const char* name, const Table& table, const std::vector<Label>& classes,
+                      const Labels& y, const std::vector<double>& weights) {
+  require(table.rows() == count(y) && table.cols() == count(classes) && table.size() > 0, name,
+          " is ", table.rows(), " x ", table.cols(), " for ", y.size(), " labels and ",
+          classes.size(), " classes");
+  check_weights(weights, count(y));
+  require(weights.empty() || !positive_entries(weights).empty(), "every sample weight is 0");
+  return columns_of(to_labels<Label>(y), classes);
+}
+
+template <typename Table>
+void check_probabilities(const Table& probabilities) {
+  for (Index i = 0; i < probabilities.rows(); ++i) {
+    for (Index j = 0; j < probabilities.cols(); ++j) {
       const double value = probabilities(i, j);
       require(value >= 0 && value <= 1, "row ", i, " has the probability ", value,
               "; it must be from 0 to 1");
@@ -95,49 +117,109 @@ void check_probabilities(const Eigen::DenseBase<Derived>& probabilities, Index s
   }
 }
 
+inline double require_ranked(const std::optional<double>& measure) {
+  require(measure.has_value(), "a ranking needs samples of one of the classes and of another");
+  return *measure;
+}
+
 }  // namespace detail
 
+/// `roc_auc` and `average_precision` at once, with no error if they have no meaning.
+///
+/// `scores` comes from `decision_function` or `predict_proba`: it has one sample a row, and its
+/// column j is `classes[j]`. With two classes the measures are for the rarer one in `y`. With more,
+/// they are means over the classes in `y`, each against the rest. A sample of weight 2 counts
+/// twice, and one whose label is not among `classes` is one of the rest.
+template <typename Derived, typename Label, typename Labels = std::vector<Label>>
+ScoreMeasures measure_scores(const Eigen::DenseBase<Derived>& scores,
+                             const std::vector<Label>& classes, const Labels& y,
+                             const std::vector<double>& weights = {}) {
+  const auto& table = scores.eval();
+  const Indices truth = detail::checked_truth("scores", table, classes, y, weights);
+  return detail::ranking_measures(table, truth, weights,
+                                  detail::ranked_classes(truth, table.cols(), weights));
+}
+
+/// The area under the ROC curve: the chance that a sample of a class has a higher score for it than
+/// another sample. The arguments are those of `measure_scores`. Throws InvalidInput if `y` has only
+/// one class.
+template <typename Derived, typename Label, typename Labels = std::vector<Label>>
+double roc_auc(const Eigen::DenseBase<Derived>& scores, const std::vector<Label>& classes,
+               const Labels& y, const std::vector<double>& weights = {}) {
+  return detail::require_ranked(measure_scores(scores, classes, y, weights).roc_auc);
+}
+
+/// The area under the precision-recall curve, with no interpolation. Otherwise as `roc_auc`.
+template <typename Derived, typename Label, typename Labels = std::vector<Label>>
+double average_precision(const Eigen::DenseBase<Derived>& scores, const std::vector<Label>& classes,
+                         const Labels& y, const std::vector<double>& weights = {}) {
+  return detail::require_ranked(measure_scores(scores, classes, y, weights).average_precision);
+}
+
+/// The rankings behind `measure_scores`, for curves and gains: one for each class that it measures.
+template <typename Derived, typename Label, typename Labels = std::vector<Label>>
+std::vector<ClassRanking> class_rankings(const Eigen::DenseBase<Derived>& scores,
+                                         const std::vector<Label>& classes, const Labels& y,
+                                         const std::vector<double>& weights = {}) {
+  const auto& table = scores.eval();
+  const Indices truth = detail::checked_truth("scores", table, classes, y, weights);
+  std::vector<ClassRanking> rankings;
+  for (const Index c : detail::ranked_classes(truth, table.cols(), weights))
+    rankings.emplace_back(c, detail::scores_of_class(table, c), truth, weights);
+  return rankings;
+}
+
+/// The mean of -ln(the probability given to the true label). `probabilities` has one sample a row,
+/// and its column j is `classes[j]`. A probability below 1e-15, or a label that is not among
+/// `classes`, counts as 1e-15, so that one sample cannot make the mean infinite.
+template <typename Derived, typename Label, typename Labels = std::vector<Label>>
+double log_loss(const Eigen::DenseBase<Derived>& probabilities, const std::vector<Label>& classes,
+                const Labels& y, const std::vector<double>& weights = {}) {
+  const auto& table = probabilities.eval();
+  const Indices truth = detail::checked_truth("probabilities", table, classes, y, weights);
+  detail::check_probabilities(table);
+  return detail::mean_log_loss(table, truth, weights);
+}
+
 /// The expected calibration error: the mean gap between the highest probability and the accuracy,
-/// over `bins` equal ranges of that probability. `probabilities` has one sample a row, and its
-/// column j is `classes[j]`.
+/// over `bins` equal ranges of that probability. The other arguments are those of `log_loss`.
 template <typename Derived, typename Label, typename Labels = std::vector<Label>>
 double calibration_error(const Eigen::DenseBase<Derived>& probabilities,
                          const std::vector<Label>& classes, const Labels& y, Index bins = 15) {
-  using detail::count;
   const auto& table = probabilities.eval();
-  detail::check_probabilities(table, count(y), count(classes));
+  const Indices truth = detail::checked_truth("probabilities", table, classes, y, {});
+  detail::check_probabilities(table);
   detail::require(bins > 0, "bins is ", bins, "; it must be above 0");
-  const std::vector<Label> truth = detail::to_labels<Label>(y);
   Vector<double> gaps = Vector<double>::Zero(bins);
-  for (Index i = 0, best = 0; i < count(truth); ++i) {
+  for (Index i = 0, best = 0; i < table.rows(); ++i) {
     const double highest = table.row(i).maxCoeff(&best);
     const Index bin =
         detail::lesser(static_cast<Index>(highest * detail::as_double(bins)), bins - 1);
-    gaps(bin) += highest - (classes[best] == truth[i] ? 1 : 0);
+    gaps(bin) += highest - (best == truth[i] ? 1 : 0);
   }
   return gaps.lpNorm<1>() / detail::as_double(truth.size());
 }
 
-/// The mean of -ln(the probability given to the true label), with the arguments of
-/// `calibration_error`. A probability below 1e-15, or a label that is not among `classes`, counts
-/// as 1e-15, so that one sample cannot make the mean infinite.
+/// The points of a calibration plot: at most `bins`, of about equal weight, from the lowest
+/// probability up. With two classes that is the rarer one's probability, and with more it is each
+/// sample's highest. The other arguments are those of `log_loss`.
 template <typename Derived, typename Label, typename Labels = std::vector<Label>>
-double log_loss(const Eigen::DenseBase<Derived>& probabilities, const std::vector<Label>& classes,
-                const Labels& y) {
-  using detail::count;
-  constexpr double least_probability = 1e-15;
+std::vector<CalibrationBin> calibration_bins(const Eigen::DenseBase<Derived>& probabilities,
+                                             const std::vector<Label>& classes, const Labels& y,
+                                             Index bins = 10,
+                                             const std::vector<double>& weights = {}) {
   const auto& table = probabilities.eval();
-  detail::check_probabilities(table, count(y), count(classes));
-  std::map<Label, Index> column;
-  for (Index j = 0; j < count(classes); ++j) column[classes[j]] = j;
-  const std::vector<Label> truth = detail::to_labels<Label>(y);
-  double loss = 0;
-  for (Index i = 0; i < count(truth); ++i) {
-    const auto found = column.find(truth[i]);
-    const double probability = found == column.end() ? 0 : table(i, found->second);
-    loss -= std::log(detail::greater(probability, least_probability));
+  const Indices truth = detail::checked_truth("probabilities", table, classes, y, weights);
+  detail::check_probabilities(table);
+  detail::require(bins > 0, "bins is ", bins, "; it must be above 0");
+  const Indices ranked = detail::ranked_classes(truth, table.cols(), weights);
+  const bool of_one_class = table.cols() == 2 && !ranked.empty();
+  std::vector<CalibrationBin> samples;
+  for (Index i = 0, c = of_one_class ? ranked[0] : 0; i < table.rows(); ++i) {
+    const double probability = of_one_class ? table(i, c) : table.row(i).maxCoeff(&c);
+    samples.push_back({probability, truth[i] == c ? 1.0 : 0.0, detail::weight_at(weights, i)});
   }
-  return loss / detail::as_double(truth.size());
+  return detail::joined_bins(std::move(samples), bins);
 }
 
 }  // namespace discern
