@@ -1,6 +1,8 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <algorithm>
+#include <functional>
 #include <limits>
 #include <map>
 #include <string>
@@ -32,6 +34,7 @@ template <typename Scalar>
 inline constexpr Scalar epsilon = std::numeric_limits<Scalar>::epsilon();
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 template <typename Container>
 Index count(const Container& items) {
@@ -66,6 +69,11 @@ constexpr Index ceil_divide(Index size, Index unit) {
 
 constexpr Index round_up(Index size, Index unit) {
   return ceil_divide(size, unit) * unit;
+}
+
+/// Sorts positions. The order is a run-time call, so that all its users share one compiled sort.
+inline void sort_by(Indices& positions, const std::function<bool(Index, Index)>& is_before) {
+  std::sort(positions.begin(), positions.end(), [&](Index a, Index b) { return is_before(a, b); });
 }
 
 /// The squared Frobenius norm, added up in double so that a large float matrix keeps its digits.

@@ -1,0 +1,144 @@
+#pragma once
+
+// Tells a column's role from its name and its cells. docs/tables.md has the rules in words.
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "discern/table/profile.hpp"
+
+namespace discern::detail {
+
+/// Whether the last word of a name is "id", or the name is a usual one for row numbers.
+inline bool is_id_name(std::string_view name) {
+  if (is_one_of(name, {"id", "index", "unnamed:0", "#", "rownames"}, name_separators)) return true;
+  if (name.size() < 3 || !is_one_of(name.substr(name.size() - 2), {"id"})) return false;
+  const char before = name[name.size() - 3];
+  // "acid" and "PAID" are no ids, so a name in one case needs a known stem.
+  return std::string_view(" _-.").find(before) != std::string_view::npos ||
+         (before >= 'a' && before <= 'z' && name[name.size() - 2] == 'I') ||
+         is_one_of(
+             name.substr(0, name.size() - 2),
+             {"case", "customer", "employee", "image", "item", "order", "passenger", "patient",
+              "product", "record", "row", "sample", "student", "subject", "user", "uu"});
+}
+
+/// How far two rows with the same id agree in their class: 0 is by chance, and 1 is always.
+inline double agreement_within(const Kinds& ids, const Indices& classes) {
+  std::map<Index, double> class_sizes;
+  Indices last_class(ids.size(), -1);
+  double pairs = 0, agreeing = 0, by_chance = 0;
+  for (Index row = 0; row < count(classes); ++row) {
+    ++class_sizes[classes[row]];
+    if (ids.of_row[row] < 0) continue;
+    const Index last = std::exchange(last_class[ids.of_row[row]], classes[row]);
+    pairs += last >= 0 ? 1 : 0;
+    agreeing += last == classes[row] ? 1 : 0;
+  }
+  for (const auto& [c, size] : class_sizes)
+    by_chance += std::pow(size / as_double(classes.size()), 2);
+  return pairs > 0 && by_chance < 1 ? (agreeing / pairs - by_chance) / (1 - by_chance) : 0;
+}
+
+class RoleJudge {
+ public:
+  struct Verdict {
+    Role role;
+    const char* reason = "";
+  };
+
+  /// `classes` has each row's class, or is empty.
+  RoleJudge(const Table& table, Index place, const Profile& profile, const SchemaColumn& column,
+            const Indices& classes)
+      : table_(table), place_(place), profile_(profile), column_(column), classes_(classes) {}
+
+  Verdict judge() {
+    if (profile_.filled() == 0 && kinds().size() == 0) return {Role::left_out, "empty"};
+    if (const std::optional<Verdict> verdict = as_ids()) return *verdict;
+    if (holds_numbers()) return as_numbers();
+    if (is_nearly_all_different()) return {Role::left_out, "nearly all different"};
+    return {Role::category};
+  }
+
+ private:
+  const Cells& cells() const { return *table_.columns()[place_].cells; }
+
+  // Sorting a column is slow, and most columns of numbers are judged without it.
+  const Kinds& kinds() {
+    if (!kinds_) kinds_.emplace(cells(), column_, false);
+    return *kinds_;
+  }
+
+  bool is_nearly_all_different() {
+    return profile_.filled() >= 10 && 10 * kinds().size() >= 7 * profile_.filled();
+  }
+
+  bool all_differ() { return kinds().size() == table_.rows(); }
+
+  std::optional<Verdict> as_ids() {
+    if (profile_.has_fractions && profile_.words == 0) return std::nullopt;
+    // Spreadsheets and pandas write the row numbers first, under no name.
+    if (place_ == 0 && column_.name.empty() && table_.cols() > 1 &&
+        !table_.columns()[1].name.empty() && all_differ())
+      return Verdict{Role::left_out, "ids"};
+    if (!is_id_name(column_.name)) return std::nullopt;
+    if (all_differ()) return Verdict{Role::left_out, "ids"};
+    // The id of a shop or a region is a category. That of a patient would be learned by heart.
+    const Index ids = kinds().size();
+    if (ids >= 10 && (profile_.filled() < 10 * ids || agreement_within(kinds(), classes_) > 0.5))
+      return Verdict{Role::group, "ids that repeat"};
+    return Verdict{Role::category};
+  }
+
+  /// Whether any words in the column are strays among numbers, and not levels beside them.
+  bool holds_numbers() {
+    const Profile& p = profile_;
+    if (p.numbers == 0 || p.words == 0) return p.numbers > 0;
+    const Index distinct_numbers = kinds().size() - p.distinct_words;
+    // Such as years of <1, 7 and >20, or diagnoses of 250.83 and V57: all of them come again.
+    const bool numbers_recur = p.numbers >= 4 * distinct_numbers;
+    const bool words_recur = 2 * p.words >= 3 * p.distinct_words;
+    if (numbers_recur && words_recur && (p.distinct_words > 1 || distinct_numbers <= 20))
+      return false;
+    const bool words_are_few = 10 * p.words <= p.filled() || (p.words == 1 && p.numbers > 1);
+    const bool is_measured = p.has_fractions && p.numbers >= p.words;
+    // Such as ages, of which many are "unknown". Doors of 2, 3, 4 and "5more" are not like this.
+    const bool words_stand_in =
+        p.distinct_words <= 5 && distinct_numbers >= greater<Index>(8, 3 * p.distinct_words);
+    return words_are_few || is_measured || words_stand_in;
+  }
+
+  Verdict as_numbers() {
+    const Profile& p = profile_;
+    if (p.words > 0) {
+      reject("column ", shown(), " has ", quoted_text(cells().texts()[cells().place(p.first_word)]),
+             " at row ", p.first_word, ", among numbers; give it the role of numbers to make such ",
+             "words gaps, or that of a category");
+    }
+    if (p.has_fractions || p.numbers < table_.rows()) return {Role::number};
+    if (p.numbers >= 10 && p.most - p.least + 1 == as_double(p.numbers) && all_differ())
+      return {Role::left_out, row_numbers};
+    if (p.numbers >= 20 && (p.only_rises || p.only_falls)) return {Role::left_out, serial_numbers};
+    return {Role::number};
+  }
+
+ public:
+  static constexpr const char* row_numbers = "row numbers";
+  static constexpr const char* serial_numbers = "serial numbers";
+
+  std::string shown() const {
+    return column_.name.empty() ? concat(place_ + 1) : quoted_text(column_.name);
+  }
+
+ private:
+  const Table& table_;
+  Index place_;
+  const Profile& profile_;
+  const SchemaColumn& column_;
+  const Indices& classes_;
+  std::optional<Kinds> kinds_;
+};
+
+}  // namespace discern::detail

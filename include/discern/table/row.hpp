@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cmath>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "discern/table/schema.hpp"
+
+namespace discern {
+
+/// One row for a model to answer, from its `row()`. It starts as all gaps, and can be used again:
+/// setting a cell allocates nothing. Give each thread its own.
+class Row {
+ public:
+  explicit Row(std::shared_ptr<const Schema> schema)
+      : schema_(std::move(schema)),
+        cells_(schema_->input_count()),
+        doubles_(cells_.size()),
+        floats_(cells_.size()) {
+    clear();
+  }
+
+  /// Sets a cell to a text or a number. `column` is a name, in any letter case, or a place from 0
+  /// in the training table. A column that training left out is ignored. One that it did not have,
+  /// or a word among numbers, throws `InvalidInput` and leaves the row as it was.
+  template <typename Key, typename Cell>
+  void set(const Key& column, const Cell& cell) {
+    const Index input = schema_->find(column);
+    if (input == Schema::no_input) return;
+    if constexpr (std::is_arithmetic_v<Cell>) {
+      const std::optional<double> value = schema_->input(input).read(static_cast<double>(cell));
+      if (!value) schema_->reject_cell(input, detail::concat(cell), "");
+      keep(input, *value);
+    } else {
+      const std::optional<double> value = schema_->input(input).read(detail::trimmed(cell));
+      if (!value) schema_->reject_cell(input, cell, "");
+      keep(input, *value);
+    }
+  }
+
+  /// Makes every cell a gap.
+  void clear() {
+    for (Index i = 0; i < detail::count(cells_); ++i) keep(i, detail::not_a_number);
+  }
+
+  /// A note for each cell that is a gap, or a level that the model does not know.
+  std::vector<ColumnNote> inspect() const {
+    std::vector<ColumnNote> notes;
+    for (Index i = 0; i < detail::count(cells_); ++i) {
+      const SchemaColumn& column = schema_->input(i);
+      const bool is_new = column.role == Role::category && cells_[i] == column.new_level();
+      if (is_new || std::isnan(cells_[i]))
+        notes.push_back(schema_->note(i, is_new ? 1 : 0, is_new ? 0 : 1, 1, ""));
+    }
+    return notes;
+  }
+
+  /// The schema that it was made for.
+  const Schema& schema() const { return *schema_; }
+
+  /// The row as `Schema::encode` would give it.
+  template <typename Scalar>
+  Eigen::Map<const Vector<Scalar>> codes() const {
+    if constexpr (std::is_same_v<Scalar, float>) {
+      return {floats_.data(), detail::count(floats_)};
+    } else {
+      return {doubles_.data(), detail::count(doubles_)};
+    }
+  }
+
+ private:
+  void keep(Index input, double value) {
+    cells_[input] = value;
+    doubles_[input] = schema_->input(input).filled(value);
+    floats_[input] = static_cast<float>(doubles_[input]);
+  }
+
+  std::shared_ptr<const Schema> schema_;
+  std::vector<double> cells_;  // Before gaps are filled.
+  std::vector<double> doubles_;
+  std::vector<float> floats_;
+};
+
+}  // namespace discern

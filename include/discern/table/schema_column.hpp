@@ -1,0 +1,114 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "discern/table.hpp"
+#include "discern/table/name_index.hpp"
+
+namespace discern {
+
+/// What a model knows of one column of its training table.
+class SchemaColumn {
+ public:
+  std::string name;
+  Role role = Role::number;
+  std::string reason;  ///< Why it is left out or is a group, unless that role was given.
+
+  /// The median of numbers, or the code of the commonest level. NaN if it is not known.
+  double typical = detail::not_a_number;
+  double mean = 0;    ///< Of numbers, with each gap as `typical`.
+  double spread = 0;  ///< Their standard deviation.
+
+  /// Whether the model was trained to take a gap here. If not, a gap among numbers is `typical`.
+  bool takes_gaps = false;
+  double gap_share = 0;        ///< Of the training rows.
+  std::vector<double> shares;  ///< Likewise of each level, and last of those that one row has.
+
+  std::string unit;       ///< A sign of currency or per cent that its numbers may have.
+  char decimal_mark = 0;  ///< Of numbers that are not plain; 0 if training did not show it.
+  bool words_are_gaps = false;
+  std::vector<std::string> not_missing;  ///< Levels, such as "NA", that look like gaps.
+
+  /// Whether the model reads this column.
+  bool is_input() const { return role != Role::group && role != Role::left_out; }
+
+  /// A level's code is its position here. Any other level has the code `levels().size()`.
+  const std::vector<std::string>& levels() const { return levels_.names(); }
+
+  /// Replaces the levels.
+  void set_levels(std::vector<std::string> levels) {
+    levels_ = detail::NameIndex(std::move(levels));
+    values_.clear();
+    numbered_.clear();
+    for (const std::string& level : this->levels()) {
+      const std::optional<double> value = level_number(level);
+      if (value) numbered_.push_back(detail::count(values_));
+      values_.push_back(value.value_or(0));
+    }
+    detail::sort_by(numbered_, [&](Index a, Index b) {
+      return values_[a] != values_[b] ? values_[a] < values_[b] : a < b;
+    });
+  }
+
+  /// What a cell is to the model: a number, a level's code, or NaN for a gap. Empty if the column
+  /// cannot hold it.
+  std::optional<double> read(double number) const {
+    if (std::isnan(number)) return number;
+    if (role == Role::number) return std::isfinite(number) ? std::optional(number) : std::nullopt;
+    const auto found = std::partition_point(numbered_.begin(), numbered_.end(),
+                                            [&](Index level) { return values_[level] < number; });
+    return found != numbered_.end() && values_[*found] == number ? detail::as_double(*found)
+                                                                 : new_level();
+  }
+
+  /// The same for a trimmed text.
+  std::optional<double> read(std::string_view cell) const {
+    if (role == Role::category) return read_level(cell);
+    if (detail::is_gap_among_numbers(cell)) return detail::not_a_number;
+    if (const std::optional<double> number = detail::plain_number(cell)) return read(*number);
+    const detail::Amount amount(cell);
+    const std::optional<double> number = amount.value(decimal_mark);
+    if (number && (amount.unit.empty() || amount.unit == unit)) return read(*number);
+    const bool is_word = !amount.with_point && !amount.with_comma;
+    return words_are_gaps && is_word ? std::optional(detail::not_a_number) : std::nullopt;
+  }
+
+  /// The code of every level that is not among `levels()`.
+  double new_level() const { return detail::as_double(levels().size()); }
+
+  /// `value` from `read`, with a gap filled if the model takes none.
+  double filled(double value) const {
+    return std::isnan(value) && role == Role::number && !takes_gaps ? typical : value;
+  }
+
+  /// The number by which a level is known, if it is one, so that 2.0 and 002 are the level 2.
+  std::optional<double> level_number(std::string_view cell) const {
+    const std::optional<double> number = detail::plain_number(cell);
+    return number || decimal_mark != ',' ? number : detail::spelled_number(cell, ',');
+  }
+
+  /// Whether a trimmed text marks a missing value among levels.
+  bool is_gap(std::string_view cell) const {
+    return detail::is_gap(cell) &&
+           std::find(not_missing.begin(), not_missing.end(), cell) == not_missing.end();
+  }
+
+ private:
+  double read_level(std::string_view cell) const {
+    if (const std::optional<double> number = level_number(cell)) return *read(*number);
+    const Index place = levels_.find(cell).place;
+    // A level that is spelled like a gap, as "none" is, does not capture "None".
+    if (is_gap(cell) && (place < 0 || levels()[place] != cell)) return detail::not_a_number;
+    return place < 0 ? new_level() : detail::as_double(place);
+  }
+
+  detail::NameIndex levels_;
+  std::vector<double> values_;  // Of each level that is a number.
+  Indices numbered_;            // Those levels, by their values.
+};
+
+}  // namespace discern
