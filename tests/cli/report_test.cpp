@@ -38,6 +38,25 @@ class Chart {
     return low + (high - low) * (point.y + baseline_drop - ticks[0].y) / (ticks[1].y - ticks[0].y);
   }
 
+  double value_across(const Mark& point) const {
+    const std::vector<Mark> ticks = texts("text-anchor='middle'");
+    const double low = std::stod(ticks.at(0).text), high = std::stod(ticks.at(1).text);
+    return low + (high - low) * (point.x - ticks[0].x) / (ticks[1].x - ticks[0].x);
+  }
+
+  /// The area under the last line, as a share of 100 by 100.
+  double area() const {
+    const std::size_t start = svg_.find('\'', svg_.rfind("<polyline")) + 1;
+    double area = 0, x = 0, y = 0;
+    for (const std::string& pair : split(svg_.substr(start, svg_.find('\'', start) - start), ' ')) {
+      const Mark point{std::stod(pair), std::stod(split(pair, ',').at(1)), ""};
+      area += (value_across(point) - x) * (value_up(point) + y) / 2e4;
+      x = value_across(point);
+      y = value_up(point);
+    }
+    return area;
+  }
+
   double logarithmic_value_across(const Mark& point) const {
     const std::vector<Mark> ticks = texts("text-anchor='middle'");
     const double low = std::stod(ticks.at(0).text), high = std::stod(ticks.at(1).text);
@@ -130,6 +149,45 @@ TEST_CASE_METHOD(Shell, "An evaluation's report shows the features that info nam
     CHECK(std::stod(bars.rectangles().at(i).text) / std::stod(bars.rectangles()[0].text) ==
           Approx(std::stod(shares[i]) / std::stod(shares[0])).margin(0.001));
   }
+}
+
+TEST_CASE_METHOD(Shell, "The curves and the gains agree with the figures", "[cli]") {
+  Noise noise;
+  std::ostringstream table("x,left\n", std::ios::ate);
+  int leavers = 0;
+  for (int i = 0; i < 1000; ++i) {
+    const bool leaves = noise.below(5) == 0;
+    leavers += leaves ? 1 : 0;
+    table << noise() + noise() + (leaves ? 0.8 : 0) << (leaves ? ",gone\n" : ",stayed\n");
+  }
+  write("churn.csv", table.str());
+  const auto figures = json(
+      "discern train churn.csv -o m --probabilities && "
+      "discern evaluate m churn.csv --json --report r.html");
+  const std::string page = read("r.html");
+  CHECK(Chart(page, "recall % against false positive rate %").area() ==
+        Approx(figures["roc_auc"].get<double>()).margin(0.003));
+  CHECK(Chart(page, "precision % against recall %").area() ==
+        Approx(figures["average_precision"].get<double>()).margin(0.003));
+
+  const Chart calibration(page, "came true % against mean probability %");
+  REQUIRE(calibration.points().size() == 10);
+  double came_true = 0;
+  for (const Mark& point : calibration.points()) {
+    CHECK(calibration.value_up(point) == Approx(calibration.value_across(point)).margin(10));
+    came_true += calibration.value_up(point);
+  }
+  CHECK(came_true == Approx(leavers).margin(3));
+
+  const std::string in_best_tenth =
+      ok("sort -gr churn.csv | head -100 | grep -c gone | tr -d '\\n'");
+  CHECK_THAT(page, says("<summary>gone<") && says("<td>10%</td><td>100</td><td>" + in_best_tenth));
+}
+
+TEST_CASE_METHOD(Shell, "Auto's report shows its candidates, and no convergence", "[cli]") {
+  write("shop.csv", shop_table(90, 1));
+  ok("discern train shop.csv -o m --method auto && discern evaluate m shop.csv --report r.html");
+  CHECK_THAT(read("r.html"), says("<h2>Candidates") && !says("Convergence"));
 }
 
 TEST_CASE_METHOD(Shell, "Labels and names stay text in HTML, CSV and LaTeX", "[cli]") {

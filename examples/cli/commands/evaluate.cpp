@@ -27,25 +27,31 @@ double unknown_share(const Answers& answers) {
          static_cast<double>(answers.size());
 }
 
-/// No probability can be right for a stranger, so the log loss is over the known rows.
-void add_probability_figures(Evaluation& result, const AnyClassifier<double>& model,
-                             const Samples<double>& samples, const std::vector<bool>& counted,
-                             const std::vector<bool>& known) {
-  const std::vector<std::string> truth = samples.labels();
-  const Matrix<double> all =
-      with_matrix(samples, [&](const auto& X) { return model.predict_proba(X); });
-  const auto rows_of = [&](const std::vector<bool>& wanted) {
-    Matrix<double> rows(std::count(wanted.begin(), wanted.end(), true), all.cols());
-    for (Index i = 0, next = 0; i < all.rows(); ++i) {
-      if (wanted[i]) rows.row(next++) = all.row(i);
-    }
-    return rows;
-  };
-  result.figures.emplace_back(
-      "calibration_error",
-      calibration_error(rows_of(counted), model.classes(), only(truth, counted)));
-  result.figures.emplace_back("log_loss",
-                              log_loss(rows_of(known), model.classes(), only(truth, known)));
+Matrix<double> only(const Matrix<double>& all, const std::vector<bool>& wanted) {
+  Matrix<double> rows(std::count(wanted.begin(), wanted.end(), true), all.cols());
+  for (Index i = 0, next = 0; i < all.rows(); ++i) {
+    if (wanted[i]) rows.row(next++) = all.row(i);
+  }
+  return rows;
+}
+
+/// `all` has the probabilities if the model gives them, or else its scores. No probability can be
+/// right for a stranger, so the log loss is over the known rows.
+void add_score_figures(Evaluation& result, const AnyClassifier<double>& model,
+                       const Matrix<double>& all, const std::vector<std::string>& truth,
+                       const std::vector<bool>& counted, const std::vector<bool>& known) {
+  const std::vector<std::string>& classes = result.model_classes = model.classes();
+  const std::vector<std::string> y = only(truth, counted);
+  const Matrix<double> scores = only(all, counted);
+  if (const ScoreMeasures measures = measure_scores(scores, classes, y); measures.roc_auc) {
+    result.figures.emplace_back("roc_auc", *measures.roc_auc);
+    result.figures.emplace_back("average_precision", *measures.average_precision);
+  }
+  result.rankings = class_rankings(scores, classes, y);
+  if (!model.has_probabilities()) return;
+  result.calibration = calibration_bins(scores, classes, y);
+  result.figures.emplace_back("calibration_error", calibration_error(scores, classes, y));
+  result.figures.emplace_back("log_loss", log_loss(only(all, known), classes, only(truth, known)));
 }
 
 void add_acceptance_figures(Evaluation& result, const Answers& answers, std::vector<bool> known) {
@@ -91,8 +97,10 @@ void evaluate_model(const Arguments& arguments) {
                       {"balanced_accuracy", result.metrics.balanced_accuracy},
                       {"macro_f1", result.metrics.macro_f1},
                       {"predict_seconds", taken.count()}};
-    if (model.has_probabilities())
-      add_probability_figures(result, model, data.samples, counted, known);
+    const Matrix<double> scores = with_matrix(data.samples, [&](const auto& X) {
+      return model.has_probabilities() ? model.predict_proba(X) : model.decision_function(X);
+    });
+    add_score_figures(result, model, scores, truth, counted, known);
   }
   if (model.has_probabilities()) {
     add_acceptance_figures(

@@ -31,6 +31,9 @@ class Scale {
     if (axis.logarithmic) {
       low_ = std::floor(low_);
       high_ = std::ceil(high_);
+    } else if (axis.most > 0) {
+      low_ = 0;
+      high_ = axis.most;
     }
   }
 
@@ -174,17 +177,28 @@ std::string svg_chart(const Axis& x, const Axis& y, std::vector<Series> series, 
     std::string line;
     for (const auto& [across, up] : one.points) {
       line += concat(to_x(across), ",", to_y(up), " ");
-      if (one.points.size() <= 20)
+      if (one.look == Look::usual && one.points.size() <= 20)
         svg += concat("<circle cx='", to_x(across), "' cy='", to_y(up), "' r='4' fill='", colour,
                       "'/>");
     }
-    svg += concat("<polyline points='", line, "' fill='none' stroke-width='2' stroke='", colour,
-                  "'/>");
+    svg += concat("<polyline points='", line, "' fill='none' ",
+                  one.look == Look::reference ? "stroke-dasharray='4' stroke='#8c959f'"
+                                              : concat("stroke-width='2' stroke='", colour, "'"),
+                  "/>");
     if (one.name.empty() || one.points.empty()) continue;
     svg += names.place(to_x(one.points.back().first), to_y(one.points.back().second), one.name,
                        colour);
   }
   return svg + "</svg>\n";
+}
+
+std::string html_legend(const std::vector<std::string>& names) {
+  std::string html = "<p class='legend'>";
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    html += concat("<span style='border-color:", palette[i % palette.size()], "'>",
+                   html_text(names[i]), "</span> ");
+  }
+  return html + "</p>\n";
 }
 
 std::string svg_heat_map(const Axis& x, const Axis& y,

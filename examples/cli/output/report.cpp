@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "output/chart.hpp"
+#include "output/curves.hpp"
 #include "output/results.hpp"
 
 namespace discern::cli {
@@ -30,6 +31,7 @@ details { margin: .3em 0; overflow-x: auto; } summary { cursor: pointer; font-we
 .matrix th[scope=col] { text-align: center; vertical-align: bottom; } .matrix th[scope=row] { text-align: right; }
 .upright span { writing-mode: vertical-rl; transform: rotate(180deg); }
 figure { display: inline-block; margin: 0 0 .5em; max-width: 100%; } figcaption { margin-left: 70px; }
+.legend span { display: inline-block; border-left: 1em solid; padding: 0 1.2em 0 .4em; line-height: 1; }
 svg { max-width: 100%; font-size: 12px; fill: #57606a; overflow: visible; } .grid { stroke: #e4e7eb; }
 </style>
 )";
@@ -97,13 +99,19 @@ std::string confusion(const Metrics<std::string>& metrics) {
 }
 
 std::string convergence(const std::string& name, std::size_t colour, const FitReport& report) {
-  if (report.iterations() < 2) return "";
+  if (report.iterations() < 2 || !report.trials.empty()) return "";
   Series series{"", colour, {}};
   for (int i = 0; i < report.iterations(); ++i)
     series.points.emplace_back(i + 1, report.objective[i]);
   return concat("<figure><figcaption>", html_text(name), "</figcaption>",
                 svg_chart({"iteration", false, true}, {"objective"}, {series}, 290, 180),
                 "</figure>");
+}
+
+std::string candidates(const FitReport& report) {
+  if (report.trials.empty()) return "";
+  return "<p>Each was measured on training rows that its fit had not seen.</p>" +
+         html_table(candidate_table(report));
 }
 
 std::string section(const char* title, const std::string& body) {
@@ -195,7 +203,11 @@ std::string html_report(const Evaluation& evaluation) {
       "Evaluation of " + evaluation.method, evaluation.description,
       html_table(figure_table(evaluation)) + section("Warnings", warnings_of(evaluation.training)) +
           section("Confusion", confusion(evaluation.metrics)) +
+          section("Ranking", ranking_charts(evaluation)) +
+          section("Gains", gains_tables(evaluation)) +
+          section("Calibration", calibration_chart(evaluation)) +
           section("The features that matter most", importance_chart(evaluation.importances)) +
+          section("Candidates", candidates(evaluation.training)) +
           section("Convergence",
                   convergence(outcome(evaluation.training), 0, evaluation.training)) +
           section("Classes", html_table(class_table(evaluation.metrics))));
@@ -205,7 +217,7 @@ std::string html_report(const Comparison& comparison) {
   const std::vector<Run> runs = by_method(comparison);
   const Entry* const best = &comparison.best();
   std::vector<Series> by_time;
-  std::string confusions, curves;
+  std::string confusions, curves, choices;
   for (const Run& run : runs) {
     Series& series = by_time.emplace_back(Series{run[0]->method, by_time.size(), {}});
     for (const Entry* entry : shown(run)) {
@@ -215,6 +227,7 @@ std::string html_report(const Comparison& comparison) {
           concat("<details", entry == best ? " open" : "", "><summary>", html_text(entry->name()),
                  "</summary>", confusion(entry->repeats[0].pooled), "</details>\n");
       curves += convergence(entry->name(), series.colour, entry->repeats[0].reports[0]);
+      if (choices.empty()) choices = candidates(entry->repeats[0].reports[0]);
     }
   }
   const Axis seconds{"seconds to fit and predict", true};
@@ -226,6 +239,7 @@ std::string html_report(const Comparison& comparison) {
           section("Sweep", sweep_charts(runs, comparison.sweeps)) +
           section(best->repeats.size() > 1 ? "Confusion in the first repeat" : "Confusion",
                   confusions) +
+          section("Auto's candidates on the first split", choices) +
           section("Convergence on the first split", curves));
 }
 

@@ -176,6 +176,14 @@ std::string outcome(const FitReport& report) {
                 report.iterations() == 1 ? " iteration" : " iterations");
 }
 
+Cells candidate_table(const FitReport& report) {
+  if (report.trials.empty()) return {};
+  Cells rows = {{"candidate", "accuracy %", "chosen"}};
+  for (const Trial& trial : report.trials)
+    rows.push_back({trial.name, percent(trial.score), trial.chosen ? "*" : ""});
+  return rows;
+}
+
 Cells figure_table(const Evaluation& evaluation) {
   Cells rows = {{"method", evaluation.method}};
   for (auto [name, value] : evaluation.figures) {
@@ -183,7 +191,7 @@ Cells figure_table(const Evaluation& evaluation) {
                              : name == "log_loss" ? concat(std::fixed, std::setprecision(4), value)
                                                   : percent(value) + "%";
     std::replace(name.begin(), name.end(), '_', ' ');
-    rows.push_back({name, text});
+    rows.push_back({name == "roc auc" ? "ROC AUC" : name, text});
   }
   return rows;
 }

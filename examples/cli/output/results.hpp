@@ -23,6 +23,9 @@ struct Evaluation {
   Ranking importances;
   Metrics<std::string> metrics = {};
   std::vector<std::pair<std::string, double>> figures = {};
+  std::vector<std::string> model_classes = {};
+  std::vector<ClassRanking> rankings = {};
+  std::vector<CalibrationBin> calibration = {};
 };
 
 /// One method, at one value of each swept option.
@@ -76,6 +79,9 @@ std::string percent(double fraction);
 
 /// Such as "converged after 12 iterations".
 std::string outcome(const FitReport& report);
+
+/// Empty unless the fit chose among candidates.
+Cells candidate_table(const FitReport& report);
 
 Cells figure_table(const Evaluation& evaluation);
 Cells class_table(const Metrics<std::string>& metrics);
