@@ -20,8 +20,8 @@ trap 'rm -rf "$outside"' EXIT
 export PATH=$environment/bin:$PATH
 
 cd "$root"
-ruff check --config .ruff.toml examples/python
-ruff format --config .ruff.toml --check examples/python
+ruff check --config .ruff.toml examples/python tests/release
+ruff format --config .ruff.toml --check examples/python tests/release
 
 # ccache sees both builds by the same relative paths, so the second compiles nothing.
 export TMPDIR=$outside CCACHE_BASEDIR=$outside CCACHE_NOHASHDIR=1 CMAKE_CXX_COMPILER_LAUNCHER=ccache
@@ -39,7 +39,7 @@ strict=(mypy --strict --ignore-missing-imports --allow-subclassing-any --allow-u
 mv from-wheel/discern/_methods.pyi stub
 "${strict[@]}" from-wheel/discern/_methods.py
 mv stub from-wheel/discern/_methods.pyi
-PYTHONPATH=$outside/from-wheel OMP_WAIT_POLICY=passive pytest -q source/examples/python/tests
+PYTHONPATH=$outside/from-wheel OMP_WAIT_POLICY=passive pytest -q source/examples/python/tests source/tests/release
 
 pip install "${offline[@]}" -C build-dir=build --target from-git \
   "git+file://$outside/source#subdirectory=examples/python"
