@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(discern VERSION 0.1.0 LANGUAGES CXX
+project(discern VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "Fast multiclass classification of feature vectors")
 
 option(DISCERN_BUILD_EXAMPLES "Build the examples and the discern program" ${PROJECT_IS_TOP_LEVEL})

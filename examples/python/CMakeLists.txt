@@ -2,14 +2,15 @@
 cmake_minimum_required(VERSION 3.21)
 project(discern_python LANGUAGES CXX)
 
-option(DISCERN_NATIVE "Use every vector instruction of this machine; OFF for a wheel to share" ON)
+option(DISCERN_NATIVE "Use every instruction of this machine, so that the wheel may not run on others" OFF)
+set(DISCERN_LIBRARY ../.. CACHE STRING "The library's folder, from this one")
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
-add_subdirectory(../.. library)
+add_subdirectory(${DISCERN_LIBRARY} library)
 
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-march=native DISCERN_HAS_NATIVE)
@@ -33,4 +34,4 @@ add_custom_target(methods_stub ALL DEPENDS _methods.pyi)
 
 install(TARGETS _core LIBRARY DESTINATION discern)
 install(FILES "${PROJECT_BINARY_DIR}/_core.pyi" "${PROJECT_BINARY_DIR}/_methods.pyi" DESTINATION discern)
-install(FILES ../../LICENSE DESTINATION discern)
+install(FILES ${DISCERN_LIBRARY}/LICENSE DESTINATION discern)

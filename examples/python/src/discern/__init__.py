@@ -18,4 +18,4 @@ from ._solvers import lasso_ista as lasso_ista
 from ._solvers import omp as omp
 from ._solvers import transform_update as transform_update
 
-__version__ = _version("discern")
+__version__ = _version("discern-classifiers")
