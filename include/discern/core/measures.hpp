@@ -5,20 +5,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <vector>
 
+#include "discern/core/estimate.hpp"
 #include "discern/core/ranking.hpp"
 
 namespace discern {
-
-/// The measures that need more than the predicted labels. Each is missing where it has no meaning:
-/// the first two if all the samples are of one class, and the last without probabilities.
-struct ScoreMeasures {
-  std::optional<double> roc_auc;
-  std::optional<double> average_precision;
-  std::optional<double> log_loss;
-};
 
 /// Samples that were given about the same probability.
 struct CalibrationBin {
