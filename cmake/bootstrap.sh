@@ -19,7 +19,7 @@ has cmake || tools="cmake"
 has make || tools="$tools make"
 has "${CXX:-c++}" || tools="$tools g++"
 
-libraries="libeigen3-dev libarchive-dev libcli11-dev libcsv-dev libfast-float-dev libmatio-dev nlohmann-json3-dev"
+libraries="libeigen3-dev libarchive-dev libcli11-dev libcsv-dev libfast-float-dev libmatio-dev nlohmann-json3-dev zlib1g-dev"
 [ "$goal" = demo ] || libraries="$libraries catch2"
 
 if has apt-get; then

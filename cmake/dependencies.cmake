@@ -58,14 +58,16 @@ macro(discern_find_program_packages missing)
   find_package(nlohmann_json 3.9 QUIET)
   find_package(FastFloat QUIET)
   find_package(LibArchive 3.4 QUIET)
+  find_package(ZLIB QUIET)
   discern_find_c_library(csv)
   discern_find_c_library(matio)
   # iconv is in the C library, but GNU's separate one hides it where that is installed, as by conda.
   discern_find_c_library(iconv)
 
   set(${missing} "")
-  set(_libraries CLI11 nlohmann_json FastFloat LibArchive Libmatio Libcsv)
-  set(_packages libcli11-dev nlohmann-json3-dev libfast-float-dev libarchive-dev libmatio-dev libcsv-dev)
+  set(_libraries CLI11 nlohmann_json FastFloat LibArchive Libmatio Libcsv ZLIB)
+  set(_packages libcli11-dev nlohmann-json3-dev libfast-float-dev libarchive-dev libmatio-dev libcsv-dev
+    zlib1g-dev)
   foreach(_library _package IN ZIP_LISTS _libraries _packages)
     if(NOT ${_library}_FOUND)
       string(APPEND ${missing} " ${_package}")

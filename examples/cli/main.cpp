@@ -74,6 +74,8 @@ void add_data(CLI::App& command, Arguments& arguments) {
   ReadOptions& options = arguments.reading;
   command.option_defaults()->group("Reading");
   command.add_option("--labels", options.labels_file, "A second file, with the labels");
+  command.add_flag("--in-order", options.in_order,
+                   "Pair the rows with labels whose ids DATA lacks");
   command.add_option("--label-column", options.label_column,
                      "Its name, or number from 1 (default: the last)");
   add_list(command, "--drop-columns", options.drop_columns,

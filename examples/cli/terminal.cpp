@@ -62,6 +62,11 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string fit_for_output(const std::string& text) {
+  static const bool is_terminal = isatty(STDOUT_FILENO) != 0;
+  return is_terminal ? printable(text) : text;
+}
+
 void note(const std::string& line) {
   erase_bar();
   write_error(printable(line) + "\n");

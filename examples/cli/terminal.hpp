@@ -24,6 +24,9 @@ class Uninterrupted {
 /// `text` with a question mark for each control character, which a terminal might obey.
 std::string printable(std::string_view text);
 
+/// The same if the standard output is a terminal. A file or a pipe gets the text as it is.
+std::string fit_for_output(const std::string& text);
+
 /// One line on the standard error.
 void note(const std::string& line);
 

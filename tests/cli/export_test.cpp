@@ -92,14 +92,15 @@ TEST_CASE_METHOD(Shell, "What C cannot hold is refused, with the cause", "[cli]"
   fails("discern export m -o x.h --prefix 'a b'", 2, "--prefix");
 }
 
-TEST_CASE_METHOD(Shell, "export --float warns if float is too coarse for the features", "[cli]") {
+TEST_CASE_METHOD(Shell, "export --float is refused if float is too coarse for the features",
+                 "[cli]") {
   const auto exported = [&](const std::string& features) {
     ok("(echo a,b,label; seq 200 | awk '{ t = $1 * 7919 % 200; c = $1 % 2; printf "
        "\"%.0f,%.0f,c%d\\n\", " +
        features + ", c }') > t.csv; discern train t.csv -o m --set lambda=1");
-    return notes("discern export m -o m.h --float");
+    return run("discern export m -o m.h --float") == 0 ? "written" : err;
   };
-  CHECK_THAT(exported("t, 10 * c"), !says("warning"));
+  CHECK(exported("t, 10 * c") == "written");
   CHECK_THAT(exported("1.7e9 + t + 300 * c, t"), says("answers may differ"));
   // Only the time from start to end matters, so the large terms cancel and the intercept is small.
   CHECK_THAT(exported("1.7e9 + 1e6 * t, 1.7e9 + 1e6 * t + 60 * c"), says("answers may differ"));

@@ -78,3 +78,33 @@ TEST_CASE_METHOD(Shell, "--accept answers unknown for strangers", "[cli]") {
   fails("discern train known.csv -o m --method ridge && discern predict m new.csv --accept 0.5", 1,
         "train it with --accept");
 }
+
+TEST_CASE_METHOD(Shell, "Kept cells come back as they were, unless they would run", "[cli]") {
+  write("t.csv", "x,label\n1,+\n2,+\n8,-\n9,-\n");
+  ok("discern train t.csv -o m --method ridge");
+  Noise noise(3);
+  const Texts starts = {"-", "+", "@", "a"};
+  const Texts parts = {"N", "44", " (0)", "\n", "\t", ",", "\"\"", "="};
+  std::string rows, expected = "key,label\n";
+  for (int i = 0; i < 200; ++i) {
+    std::string cell = starts[noise.below(4)] + parts[1 + noise.below(7)] + parts[noise.below(2)];
+    if (cell.find_first_of("\n\t,\"") != std::string::npos) cell.insert(0, "\"").append("\"");
+    rows += cell + ",1\n";
+    expected += cell + ",+\n";
+  }
+  write("new.csv", "key,x\n" + rows);
+  CHECK(ok("discern predict m new.csv --keep key") == expected);
+  CHECK_THAT(err, !says("spreadsheet"));
+  for (const std::string cell : {"=1+1", "+SUM(A1)", "@sum (A1)", "-2+cmd|x!A0"}) {
+    write("new.csv", "key,x\n" + cell + ",9\n");
+    CHECK(ok("discern predict m new.csv --keep key") == "key,label\n'" + cell + ",-\n");
+    CHECK_THAT(err, says("spreadsheet"));
+  }
+}
+
+TEST_CASE_METHOD(Shell, "Weights that do not give the scores are not exported as such", "[cli]") {
+  const std::string method = GENERATE("wcsdlsr", "ridge", "lctl");
+  CHECK_THAT(notes("discern train train.csv -o m --set rule=nearest --method " + method +
+                   " 2> /dev/null && discern export m -o m.npz"),
+             !says(" weights") && !says(" intercept"));
+}

@@ -47,3 +47,11 @@ TEST_CASE_METHOD(Shell, "Flags say what a column or a word is", "[cli]") {
   CHECK_THAT(ok("discern train latin.csv -o m --encoding cp1252 && discern info m"),
              says("caf\xC3\xA9, th\xC3\xA9"));
 }
+
+TEST_CASE_METHOD(Shell, "--in-order pairs rows with labels whose ids they lack", "[cli]") {
+  write("x.csv", "1.5\n8.5\n2.5\n9.5\n");
+  write("y.csv", "file,label\nd.png,low\nb.png,high\na.png,low\nc.png,high\n");
+  fails("discern train x.csv --labels y.csv -o m", 1, "--in-order");
+  CHECK(ok("discern train x.csv --labels y.csv -o m --in-order && discern predict m x.csv") ==
+        "low\nhigh\nlow\nhigh\n");
+}

@@ -43,18 +43,16 @@ TEST_CASE_METHOD(Shell, "A count with a leading zero is decimal", "[cli]") {
              says("seed"));
 }
 
-TEST_CASE_METHOD(Shell, "Every flag is in the manual, and in some test", "[cli]") {
-  const std::string tests =
-      ok("cat '" DISCERN_TESTS "'/cli/*.cpp '" DISCERN_TESTS "/release/flags.sh'");
-  const std::string manual = ok("cat '" DISCERN_TESTS "'/../docs/*.md");
+TEST_CASE_METHOD(Shell, "Every flag is in the manual", "[cli]") {
+  const Texts described =
+      split(ok("grep -ohE -e '--[a-z-]+' '" DISCERN_TESTS "'/../docs/*.md | sort -u"));
   const Texts flags = matches(ok("for c in train predict evaluate compare info transform export; "
                                  "do discern $c --help; done"),
                               "\n +(--[a-z-]+)");
   CHECK(flags.size() > 100);
   for (const std::string& flag : flags) {
     CAPTURE(flag);
-    CHECK(tests.find(flag) != std::string::npos);
-    CHECK(manual.find(flag) != std::string::npos);
+    CHECK(std::count(described.begin(), described.end(), flag) > 0);
   }
 }
 

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 
 #include "readers/files.hpp"
 
@@ -205,4 +206,25 @@ TEST_CASE_METHOD(Files, "A variable that is not wanted does no harm", "[readers]
   const std::string huge =
       mat_of({mat_array("W", MAT_C_SPARSE, MAT_T_DOUBLE, {100'000, 100'000}, &graph)}, MAT_FT_MAT5);
   CHECK(parse(X + huge.substr(128) + y).values == in_rows);
+}
+
+TEST_CASE_METHOD(Files, "Images are flattened as their training file's program does it",
+                 "[readers]") {
+  Numbers pixels(24);
+  std::iota(pixels.begin(), pixels.end(), 0);
+  const Numbers labels = {1, 2, 1, 2};
+  std::size_t shape[] = {3, 2, 4};
+  const std::string images =
+      mat_of({Mat_VarCreate("X", MAT_C_DOUBLE, MAT_T_DOUBLE, 3, shape, pixels.data(), 0),
+              mat_array("y", MAT_C_DOUBLE, MAT_T_DOUBLE, {1, 4}, labels.data())},
+             MAT_FT_MAT5);
+  const std::string reshaped = mat({{"X", 6, 4, pixels}, {"y", 1, 4, labels}});
+  CHECK(parse(images).values == pixels);
+  CHECK(parse(reshaped, for_model_of(images, true)).values == pixels);
+  ReadOptions later = for_model_of(reshaped, false);
+  CHECK(parse(images, later).values == pixels);
+  const std::string one_image = npy("<f8", "1, 3, 2", raw<double>({0, 3, 1, 4, 2, 5}));
+  CHECK(parse(one_image, later).values == Numbers{0, 1, 2, 3, 4, 5});
+  later.expected = plan_from({}, 6);
+  CHECK(parse(images, later).values[1] == 3);
 }

@@ -124,7 +124,9 @@ TEST_CASE_METHOD(Files, "A row of totals is no sample, and ages are hardly class
         24);
   const std::string ages =
       "kind,age\n" + lines(90, [](int i) { return concat(tree(i), ",", 20 + i % 30); });
-  CHECK_THAT(warnings_of(load(ages).summary), says("\"age\", is taken as a class"));
+  CHECK_THROWS_WITH(parse(ages), says("--label-column age or --label-column kind"));
+  CHECK_THROWS_WITH(parse("Class,p,happy\nEco,1,y\nFirst,2,n\n"),
+                    says("--label-column happy or --label-column Class"));
 }
 
 TEST_CASE_METHOD(Files, "Groups and kept cells go with their rows", "[readers]") {
@@ -147,8 +149,14 @@ TEST_CASE_METHOD(Files, "Groups and kept cells go with their rows", "[readers]")
 TEST_CASE_METHOD(Files, "A flag with no effect on the format is not passed over in silence",
                  "[readers]") {
   ReadOptions flags;
+  flags.header = true;
+  CHECK_THAT(warnings_of(load("1 1:2 2:3\n", flags).summary), says("--header has no effect"));
   flags.drop_columns = {"2"};
-  CHECK_THAT(warnings_of(load("1 1:2 2:3\n", flags).summary), says("--drop-columns has no effect"));
+  CHECK_THROWS_WITH(parse("1 1:2 2:3\n", flags), says("--drop-columns needs a table"));
+  flags = {};
+  flags.samples_in = SamplesIn::columns;
+  CHECK_THROWS_WITH(parse("1,2,3\n", flags), says("--samples-in columns needs an array"));
+  flags = {};
   flags.categories = {"2"};
   CHECK_THROWS_WITH(parse("1 1:2 2:3\n", flags), says("--categories needs a table"));
 }
@@ -190,5 +198,23 @@ TEST_CASE_METHOD(Files, "Random tables give back their cells in any dialect", "[
     }
     REQUIRE(found == cells);
     REQUIRE(marked(parse(text, for_model_of(text, false)).values) == marked(data.samples.values));
+  }
+}
+
+TEST_CASE_METHOD(Files, "A table of words with no header loses no row unasked", "[readers]") {
+  std::mt19937 random(11);
+  for (int trial = 0; trial < 100; ++trial) {
+    const std::size_t kinds = 2 + random() % 4;
+    const bool is_noisy = random() % 2 == 0;
+    const std::string text = lines(60, [&](int) {
+      const std::size_t kind = random() % kinds;
+      return concat("sign ", is_noisy ? random() % kinds : kind, ",act ", kind);
+    });
+    CAPTURE(text);
+    try {
+      CHECK(parse(text).rows == 60);
+    } catch (const DataError& error) {
+      CHECK_THAT(error.what(), says("--header no"));
+    }
   }
 }

@@ -11,8 +11,9 @@ TEST_CASE_METHOD(Files, "Labels may come from a second file", "[readers]") {
     CHECK(parse("1,2\n,\n5,6\n", options).labels() == Texts{"x", "z"});
     CHECK_THROWS_WITH(parse("1,2\n", options), says("1 rows, but"));
   }
-  CHECK_THAT(warnings_of(load("a,class\n1,7\n3,8\n5,9\n", options).summary),
-             says("--drop-columns class"));
+  CHECK_THROWS_WITH(parse("a,class\n1,7\n3,8\n5,9\n", options), says("--drop-columns class"));
+  options.numbers = {"class"};
+  CHECK(parse("a,class\n1,7\n3,8\n5,9\n", options).width == 2);
 }
 
 TEST_CASE_METHOD(Files, "A missing label is no class, in any spelling or file", "[readers]") {
@@ -45,10 +46,12 @@ TEST_CASE_METHOD(Files, "A missing label is no class, in any spelling or file", 
   CHECK(parse(files[0].first, for_model_of(files[0].first, true, flags)).names.size() == 3);
 }
 
-TEST_CASE_METHOD(Files, "A label that is often real is a class, with a warning if it may not be",
+TEST_CASE_METHOD(Files,
+                 "A label that is often real is a class, and one that may not be is asked about",
                  "[readers]") {
   CHECK(load("1,+\n2,-\n").summary.warnings.empty());
-  CHECK_THAT(warnings_of(load("1,soft\n2,none\n").summary), says("\"none\" is taken as a class"));
+  CHECK(parse("1,soft\n2,none\n").labels() == Texts{"soft", "none"});
+  CHECK_THROWS_WITH(parse("1,soft\n2,-\n3,hard\n"), says("--not-missing '-'"));
   CHECK_THROWS_WITH(parse("5,1\n2,-\n7,2\n"), says("no label"));
 }
 
@@ -75,7 +78,13 @@ TEST_CASE_METHOD(Files, "Labels with ids are joined by them", "[readers]") {
   options.labels_file = write("labels", labels);
   CHECK_THROWS_WITH(parse(rows + "7,1\n", options), says("line 25 has the id \"7\""));
   const std::string no_ids = lines(24, [](int i) { return concat(length(i)); });
-  CHECK_THAT(warnings_of(load(no_ids, options).summary), says("paired in order"));
+  CHECK_THROWS_WITH(parse(no_ids, options), says("--in-order"));
+  ReadOptions in_order = options;
+  in_order.in_order = true;
+  CHECK(parse(no_ids, in_order).labels()[2] == tree(shuffled(2)));
+  options.labels_file =
+      write("labels", ",kind\n" + lines(24, [](int i) { return concat(i, ",", tree(i)); }));
+  CHECK(parse(no_ids, options).labels() == wanted);
   options.labels_file = write("labels", labels + "100,elm\n");
   CHECK_THROWS_WITH(parse("103,2\n100,1\n", options), says("\"100\" more than once"));
 }

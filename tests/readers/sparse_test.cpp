@@ -36,6 +36,12 @@ TEST_CASE_METHOD(Files, "The first index of a LIBSVM file is known, or asked for
   later.one_based = true;
   CHECK(parse("x 1:5 2:6\n", later).values == Numbers{5, 6, 0});
 
+  later = for_model_of("x 0:1 1:5 2:6\n", true);
+  CHECK(parse("x 1:5 2:6\n", later).values == Numbers{0, 5, 6});
+  CHECK_THROWS_WITH(parse("x 1:4 2:5 3:6\n", later), says("--one-based"));
+  later.one_based = true;
+  CHECK(parse("x 1:4 2:5 3:6\n", later).values == Numbers{4, 5, 6});
+
   ReadOptions flags;
   ReadOptions from_zero = for_model_of("x 1:5 2:6\n", true, flags);
   from_zero.zero_based = true;
@@ -141,4 +147,18 @@ TEST_CASE_METHOD(Files, "ARFF is read by its declarations", "[readers]") {
   CHECK_THROWS_WITH(parse(header + "{2 NA, 0 1}\n"), says("indices must rise"));
   CHECK_THROWS_WITH(parse(header + "{0 1\n"), says("line 8"));
   CHECK_THROWS_WITH(parse("@relation r\n@attribute bag relational\n"), says("\"relational\""));
+}
+
+TEST_CASE_METHOD(Files, "The classes of an ARFF file are those that it declares", "[readers]") {
+  const auto labels = [&](const std::string& declared, const std::string& rows) {
+    return parse("@relation r\n@attribute x real\n@attribute c {" + declared + "}\n@data\n" + rows)
+        .labels();
+  };
+  CHECK(labels("250,250.0,1", "1,250\n2,250.0\n3,1.0\n") == Texts{"250", "250.0", "1"});
+  CHECK(labels("a,b",
+               "1,a\n2,b% gepr\xFC"
+               "ft\n") == Texts{"a", "b"});
+  CHECK_THROWS_WITH(labels("a,b", "1,a\n2,b {5}\n"), says("weight"));
+  for (const char* rows : {"1,a\n2,c\n", "{1 a}\n{1 c}\n"})
+    CHECK_THROWS_WITH(labels("a,b", rows), says("line 6 has \"c\"") && says("declare"));
 }

@@ -66,6 +66,7 @@ TEST_CASE_METHOD(Files, "A bad row is named with the flag that gets past it", "[
   CHECK_THROWS_WITH(parse(clean + "7,8,\"y\n9,9,x\n"), says("line 5 is never closed"));
   CHECK_THROWS_WITH(parse(gzipped(clean).substr(0, 30)), says("cut short"));
   CHECK_THROWS_WITH(parse(""), says("no rows"));
+  CHECK_THROWS_WITH(parse(std::string("PAR1\x15\0PAR1", 10)), says("Parquet") && says("CSV"));
   CHECK_THROWS_WITH(parse(std::string("\xFF\xFE"
                                       "a\0",
                                       4)),
@@ -94,8 +95,16 @@ TEST_CASE_METHOD(Files, "What is ambiguous is refused, until a flag decides", "[
 TEST_CASE_METHOD(Files, "Damage to a packed file is noticed", "[readers]") {
   const std::string text = lines(24, [](int i) { return concat(length(i), ",", tree(i)); });
   const Samples<double> whole = parse(text);
-  const std::string bytes =
-      packed(text, GENERATE(ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ));
+  const int filter = GENERATE(ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ);
+  std::string bytes = packed(text, filter);
+  if (filter == ARCHIVE_FILTER_GZIP) {
+    const std::size_t joint = text.find('\n', 100) + 1;
+    const std::string first = gzipped(text.substr(0, joint));
+    bytes = first + gzipped(text.substr(joint));
+    CHECK(parse(bytes + std::string(512, '\0')).values == whole.values);
+    for (std::size_t size = first.size() + 1; size < bytes.size(); ++size)
+      CHECK_THROWS_WITH(parse(bytes.substr(0, size)), says("cut short"));
+  }
   std::size_t refused = 0;
   for (std::size_t i = 12; i < bytes.size(); ++i) {
     CAPTURE(i);
@@ -146,15 +155,27 @@ TEST_CASE_METHOD(Files, "Text in another encoding is read with its name", "[read
   const std::string windows = "a,kind\n1,gr\xFCn\n2,rot\n";
   const std::string utf8 = "a,kind\n1,gr\xC3\xBCn\n2,rot\n";
   const Texts labels = {"gr\xC3\xBCn", "rot"};
-  CHECK_THAT(warnings_of(load(windows).summary), says("--encoding"));
-  CHECK_THAT(warnings_of(load(utf8, for_model_of(windows, true)).summary), says("--encoding"));
+  CHECK_THROWS_WITH(parse(windows), says("line 2") && says("--encoding"));
+  CHECK_THROWS_WITH(parse(windows, for_model_of(utf8, false)), says("--encoding"));
+  ReadOptions for_bytes = for_model_of(utf8, true);
+  for_bytes.known_labels[0] = "gr\xFCn";
+  CHECK(parse(windows, for_bytes).labels() == for_bytes.known_labels);
+  CHECK_THROWS_WITH(parse(utf8, for_bytes), says("train with --encoding"));
   CHECK(load(utf8).summary.warnings.empty());
 
   ReadOptions flags;
   flags.encoding = "cp1252";
   CHECK(parse(windows, flags).labels() == labels);
   CHECK(parse(windows, for_model_of(windows, true, flags)).labels() == labels);
-  CHECK(parse(utf8, for_model_of(windows, true, flags)).labels() == labels);
+  CHECK(parse("a,kind\n1,rot\n", for_model_of(windows, true, flags)).rows == 1);
+  const std::string long_start =
+      "a,kind\n" + lines(GENERATE(0, 60'000), [](int) { return std::string("2,rot"); });
+  CHECK_THROWS_WITH(parse(long_start + "1,gr\xC3\xBCn\n", for_model_of(windows, true, flags)),
+                    says("--encoding UTF-8"));
+  for (const char* holds_back : {"cp1258", "cp1255", "TCVN"}) {
+    flags.encoding = holds_back;
+    CHECK(parse("1,yes\n2,no", flags).labels() == Texts{"yes", "no"});
+  }
 
   // Long enough for a character to be cut by the end of a block.
   const std::string narrow = lines(30'000, [](int i) { return concat(i % 7, ",gr\xFCn"); });

@@ -56,12 +56,12 @@ void export_c(const AnyClassifier<double>& model, const Arguments& arguments) {
                              : "; -o FILE.npz writes what any model has learned");
   }
   if (model.threshold() > 0 || model.accept() < 1) exported.calibration = model.calibration();
-  write_output(arguments.output, c_header(exported, prefix, arguments.single_precision));
   if (arguments.single_precision && rounding_in_float(exported.stages, exported.plan) > 1e-4) {
-    warn(
+    refuse(
         "with --float some answers may differ from the model's, because a feature is far from 0 "
         "for its spread, as a timestamp is; leave out --float");
   }
+  write_output(arguments.output, c_header(exported, prefix, arguments.single_precision));
   note(concat("wrote ", arguments.output, "; call ", prefix, "_predict"));
 }
 
@@ -88,7 +88,16 @@ std::string npy_of_matrix(const std::string& name, const DenseRows<double>& matr
 /// The library's matrices, with "weights" in the form that NumPy can multiply the data by.
 NamedMatrices<double> matrices_of(const AnyClassifier<double>& model) {
   NamedMatrices<double> matrices = model.learned_matrices();
-  if (matrices.count("weights") == 0) {
+  const std::vector<OptionInfo> options = model.describe_options();
+  const auto is_nearest = [](const OptionInfo& o) {
+    return o.name == "rule" && o.value == "nearest";
+  };
+  if (std::any_of(options.begin(), options.end(), is_nearest)) {
+    // They give the codes among which the nearest is sought, and not the scores.
+    for (const std::string name : {"weights", "intercept"}) {
+      if (auto entry = matrices.extract(name)) matrices["code_" + name] = entry.mapped();
+    }
+  } else if (matrices.count("weights") == 0) {
     const std::vector<Stage<double>> stages = stages_of(model);
     const auto is_table = [](const Stage<double>& stage) { return stage.kind == StageKind::table; };
     if (!stages.empty() && std::all_of(stages.begin(), stages.end() - 1, is_table)) {

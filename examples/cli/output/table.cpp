@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
+#include "errors.hpp"
 #include "readers/cells.hpp"
 #include "terminal.hpp"
 
@@ -16,6 +18,15 @@ std::string escaped(const std::string& text, const std::map<char, const char*>& 
     found == replacements.end() ? result += c : result += found->second;
   }
   return result;
+}
+
+/// A formula starts with =. After +, - or @ it can only do sums, unless it calls a function, as
+/// +SUM(A1) does, or another program, as -cmd|x does.
+bool would_run(const std::string& cell) {
+  const std::size_t first = cell.find_first_not_of(" \t\r\n");
+  if (first == std::string::npos || cell.find_first_of("=+-@", first) != first) return false;
+  const std::size_t letter = lower_case(cell).find_first_of("abcdefghijklmnopqrstuvwxyz");
+  return cell[first] == '=' || cell.find_first_of("(|!", letter) != std::string::npos;
 }
 
 /// In characters, for UTF-8.
@@ -42,13 +53,19 @@ std::string text_table(const Cells& rows) {
 }
 
 std::string csv_line(const std::vector<std::string>& cells) {
+  static bool has_marked = false;
   std::vector<std::string> written;
   for (const std::string& cell : cells) {
-    const bool is_formula = cell.find_first_of("=+-@\t\r") == 0 && !parse_number(cell);
-    const std::string text = (is_formula ? "'" : "") + escaped(cell, {{'"', "\"\""}});
-    written.push_back(text.find_first_of(",;\"") == std::string::npos ? text : '"' + text + '"');
+    std::string& text = written.emplace_back();
+    if (would_run(cell)) {
+      text = "'";
+      if (!std::exchange(has_marked, true))
+        note(concat("cells that a spreadsheet would run, such as ", cite(cell), ", start with '"));
+    }
+    for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
+    if (text.find_first_of(",;\"\t\r\n") != std::string::npos) text = concat('"', text, '"');
   }
-  return joined(written, ",");
+  return fit_for_output(joined(written, ","));
 }
 
 std::string csv_table(const Cells& rows) {

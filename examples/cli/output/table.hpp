@@ -13,7 +13,8 @@ std::string csv_table(const Cells& rows);
 std::string latex_table(const Cells& rows);
 std::string html_table(const Cells& rows);
 
-/// A cell that a spreadsheet would run as a formula gets an apostrophe in front.
+/// Cells are unchanged, but one that a spreadsheet would run gets an apostrophe in front, and a
+/// note.
 std::string csv_line(const std::vector<std::string>& cells);
 
 /// Text that LaTeX prints as it is.

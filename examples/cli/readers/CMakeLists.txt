@@ -1,6 +1,6 @@
 # Reads every data format of the discern program. It needs neither Eigen nor the library.
 add_library(discern_readers STATIC
-  byte_source.cpp cells.cpp encoding.cpp file_plan.cpp gzip_check.cpp label_list.cpp libsvm.cpp
+  byte_source.cpp cells.cpp encoding.cpp file_plan.cpp label_list.cpp libsvm.cpp
   readers.cpp row_tagger.cpp text_file.cpp unpacker.cpp
   arrays/array.cpp arrays/features.cpp arrays/labels.cpp arrays/mat.cpp arrays/npz.cpp
   arrays/scipy_sparse.cpp arrays/single_array.cpp arrays/variables.cpp
@@ -10,5 +10,5 @@ add_library(discern_readers STATIC
 target_link_libraries(discern_readers
   PUBLIC discern_npy
   PRIVATE discern_warnings discern_csv discern_matio FastFloat::fast_float LibArchive::LibArchive
-    $<TARGET_NAME_IF_EXISTS:discern_iconv>)
+    ZLIB::ZLIB $<TARGET_NAME_IF_EXISTS:discern_iconv>)
 set_target_properties(discern_readers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -10,8 +10,9 @@ namespace discern::cli {
 ByteSource::ByteSource(const std::filesystem::path& file, bool stream)
     : path_(file), file_(file), stream_(stream) {}
 
-void ByteSource::decode_from(const std::string& encoding) {
+void ByteSource::decode_from(const std::string& encoding, bool inherited) {
   decoder_.emplace(encoding);
+  if (inherited) inherited_ = encoding;
   undecoded_ = buffer_.substr(start_);
   buffer_.clear();
   start_ = 0;
@@ -25,15 +26,31 @@ bool ByteSource::fill() {
   total_ += got;
   if (!stream_ && total_ > most_unpacked_bytes)
     refuse("it unpacks to more than the limit of ", most_unpacked_bytes >> 30U, " GiB");
+  if (!inherited_.empty()) check_inherited_encoding();
   if (decoder_ && (!decoder_->decode(undecoded_, buffer_) || (got == 0 && !undecoded_.empty())))
     refuse_encoding();
+  if (decoder_ && got == 0) decoder_->flush(buffer_);
   return got > 0 || buffer_.size() > had;
+}
+
+void ByteSource::check_inherited_encoding() {
+  const bool may_be_cut = undecoded_.size() > 4096;
+  if (undecoded_.find('\0') != std::string::npos || !is_utf8(undecoded_, may_be_cut))
+    return inherited_.clear();
+  std::string bytes = undecoded_;
+  std::string text;
+  Decoder decoder(inherited_);
+  decoder.decode(bytes, text);
+  decoder.flush(text);
+  if (text + bytes == undecoded_) return;
+  refuse("the training file was in ", cite(inherited_), ", but this one looks like UTF-8; pass ",
+         "--encoding UTF-8, or --encoding ", inherited_);
 }
 
 void ByteSource::refuse_encoding() const {
   const auto lines_ahead = std::count(buffer_.begin(), buffer_.end(), '\n');
   refuse("line ", line_number_ + 1 + static_cast<std::size_t>(lines_ahead),
-         " is not in the encoding that --encoding names");
+         " is not in the encoding that --encoding named, here or in training");
 }
 
 std::string_view ByteSource::peek(std::size_t count) {

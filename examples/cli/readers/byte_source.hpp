@@ -17,8 +17,9 @@ class ByteSource {
   /// A `stream` has no limit on its size.
   ByteSource(const std::filesystem::path& file, bool stream);
 
-  /// From here on the bytes are text in this encoding, and come out as UTF-8.
-  void decode_from(const std::string& encoding);
+  /// From here on the bytes are text in this encoding, and come out as UTF-8. If the encoding
+  /// is only `inherited` from the training file, bytes that are other text in UTF-8 are refused.
+  void decode_from(const std::string& encoding, bool inherited);
 
   /// The next `count` bytes, or all that are left, without consuming them.
   std::string_view peek(std::size_t count);
@@ -39,12 +40,14 @@ class ByteSource {
 
  private:
   bool fill();
+  void check_inherited_encoding();
   [[noreturn]] void refuse_encoding() const;
 
   std::filesystem::path path_;
   Unpacker file_;
   bool stream_;
   std::optional<Decoder> decoder_;
+  std::string inherited_;  // The encoding, until the text has borne it out.
   std::string undecoded_;
   std::string buffer_;
   std::size_t start_ = 0;

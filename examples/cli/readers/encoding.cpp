@@ -1,9 +1,9 @@
 #include "readers/encoding.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <cstring>
 
 #include "errors.hpp"
 
@@ -33,11 +33,30 @@ bool Decoder::decode(std::string& bytes, std::string& text) {
   return stop != EILSEQ;
 }
 
+void Decoder::flush(std::string& text) {
+  std::array<char, 64> part;
+  char* to = part.data();
+  std::size_t room = part.size();
+  iconv(converter_, nullptr, nullptr, &to, &room);
+  text.append(part.data(), to);
+}
+
+bool is_ascii(std::string_view bytes) {
+  std::uint64_t all = 0;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    all |= word;
+  }
+  for (const char byte : bytes) all |= static_cast<unsigned char>(byte);
+  return (all & 0x8080808080808080U) == 0;
+}
+
 bool is_utf8(std::string_view bytes, bool may_be_cut) {
-  if (std::all_of(bytes.begin(), bytes.end(), [](char c) { return (c & 0x80) == 0; })) return true;
+  if (is_ascii(bytes)) return true;
+  static Decoder decoder("UTF-8");
   std::string rest(bytes);
   std::string text;
-  return Decoder("UTF-8").decode(rest, text) && (rest.empty() || may_be_cut);
+  return decoder.decode(rest, text) && (rest.empty() || may_be_cut);
 }
 
 }  // namespace discern::cli

@@ -19,9 +19,14 @@ class Decoder {
   /// encoding does not allow.
   bool decode(std::string& bytes, std::string& text);
 
+  /// At the end: some encodings hold a letter back, in case an accent follows.
+  void flush(std::string& text);
+
  private:
   iconv_t converter_;
 };
+
+bool is_ascii(std::string_view bytes);
 
 /// If `may_be_cut`, the last character need not be whole.
 bool is_utf8(std::string_view bytes, bool may_be_cut = false);

@@ -62,6 +62,7 @@ StoredPlan stored_form(const FilePlan& plan) {
   put("column_roles", plan.roles);
   if (plan.first_index) put("first_index", std::to_string(*plan.first_index));
   put_flag("first_index_is_assumed", plan.first_index_is_assumed);
+  put_flag("first_axis_is_fastest", plan.first_axis_is_fastest);
 
   const Dialect& dialect = plan.dialect;
   put("encoding", dialect.encoding);
@@ -98,6 +99,7 @@ FilePlan plan_from(const StoredPlan& stored, std::size_t width) {
     plan.roles = roles;
   if (!single("first_index").empty()) plan.first_index = single("first_index") == "0" ? 0 : 1;
   plan.first_index_is_assumed = single("first_index_is_assumed") == "yes";
+  plan.first_axis_is_fastest = single("first_axis_is_fastest") == "yes";
 
   plan.dialect = {single("encoding"),
                   mark("separator", ",;\t| "),

@@ -32,6 +32,8 @@ struct FilePlan {
   std::string roles;  ///< A letter for each column of a table: f(eature), l(abel) or d(ropped).
   std::optional<std::size_t> first_index;  ///< Of a LIBSVM file: 0 or 1.
   bool first_index_is_assumed = false;     ///< It is 1 only because no index was 0.
+  /// Images are flattened as MATLAB's reshape does it, and not as NumPy's.
+  bool first_axis_is_fastest = false;
   Dialect dialect;
 
   /// The levels of each feature that is a category. A sample holds its level's place in the list,

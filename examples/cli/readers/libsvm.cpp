@@ -62,6 +62,7 @@ class LibsvmReader {
         options.expected ? options.expected->first_index : std::nullopt;
     first_index_ = evident.value_or(trained.value_or(1));
     is_assumed_ = !evident && !trained;
+    awaits_zero_ = !evident && trained == 0U;
     if (evident == 0U && trained == 1U &&
         (options.expected->first_index_is_assumed || !options.zero_based)) {
       refuse(
@@ -101,6 +102,10 @@ class LibsvmReader {
   void finish() const {
     if (promised_rows_ && promised_rows_ != rows_)
       refuse("its first line promises ", *promised_rows_, " rows, but it has ", rows_);
+    if (awaits_zero_ && has_extra_) {
+      refuse("it lacks the index 0 and passes the model's last, so it may count from 1, where the ",
+             "training file counted from 0; pass --one-based or --zero-based");
+    }
     // Only an index at one end of the model's range tells where the count starts.
     if (options_.expected && is_assumed_ && width_ > 0 && width_ < options_.expected->width) {
       refuse("it has neither the index 0 nor ", options_.expected->width,
@@ -143,6 +148,7 @@ class LibsvmReader {
           ", whose value is not a number that fits; pass --drop-incomplete to leave out such rows");
     }
     const std::size_t column = *index - first_index_;
+    awaits_zero_ = awaits_zero_ && column > 0;
     if (!options_.expected || column < options_.expected->width) {
       row_.emplace_back(column, *value);
     } else if (!options_.expected->first_index) {
@@ -158,6 +164,7 @@ class LibsvmReader {
   RowSink& sink_;
   std::size_t first_index_;
   bool is_assumed_;
+  bool awaits_zero_;  // Only the training file says that indices start at 0.
   bool has_extra_ = false;
   std::optional<std::size_t> promised_rows_;
   std::size_t rows_ = 0;
@@ -188,7 +195,7 @@ bool is_libsvm(const TextFile& file) {
 void read_libsvm(TextFile& file, const ReadOptions& options, RowSink& sink) {
   LibsvmReader reader(file, options, sink);
   for (std::string_view line; file.next_line(line);) {
-    if (reader.read(line, file.line_number())) file.found_data();
+    if (reader.read(line, file.line_number())) file.found_data(line.substr(0, line.find(' ')));
   }
   reader.finish();
 }

@@ -23,9 +23,6 @@ void check_flags(FileFormat format, const ReadOptions& options, RowSink& sink) {
     if (given && (format & formats) == 0)
       sink.summary.warnings.push_back(concat(flag, " has no effect on a file of this format"));
   };
-  check("--label-column", !options.label_column.empty(), with_columns);
-  check("--drop-columns", !options.drop_columns.empty(), with_columns);
-  check("--numbers", !options.numbers.empty(), with_columns);
   check("--header", options.header && options.labels_file.empty(), table_file);
   check("--separator", options.separator.has_value(), table_file);
   check("--decimal", options.decimal_mark.has_value(), table_file);
@@ -38,9 +35,19 @@ void check_flags(FileFormat format, const ReadOptions& options, RowSink& sink) {
 
   if (format != variables_file && options.part == Part::test && !options.test_variables.empty())
     refuse("--test-variables names arrays, but this is no .mat or .npz file");
+  if (options.samples_in == SamplesIn::columns && (format & (array_file | variables_file)) == 0 &&
+      !options.follows_training)
+    refuse("--samples-in columns needs an array; a text file has its samples in rows");
   if ((format & with_columns) != 0) return;
-  if (!options.keep_columns.empty()) refuse("--keep needs a table, and this is none");
-  if (!options.categories.empty()) refuse("--categories needs a table, and this is none");
+  const auto needs_table = [&](const char* flag, bool given) {
+    // A comparison's flags are for its training file, and the width of its test file is checked.
+    if (given && !options.follows_training) refuse(flag, " needs a table, and this is none");
+  };
+  needs_table("--label-column", !options.label_column.empty());
+  needs_table("--drop-columns", !options.drop_columns.empty());
+  needs_table("--keep", !options.keep_columns.empty());
+  needs_table("--categories", !options.categories.empty());
+  needs_table("--numbers", !options.numbers.empty());
   if (options.expected && !options.expected->levels.empty())
     refuse("the model takes categories, so it needs a table, and this is none");
   if (!options.groups.empty() && !sink.outside_groups && format != variables_file)

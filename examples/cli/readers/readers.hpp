@@ -24,9 +24,10 @@ enum class Part { training, test };
 /// Messages quote the flags as they are spelled here. What is not set is told from the file.
 /// A column is given by its name, or by its number from 1.
 struct ReadOptions {
-  std::filesystem::path labels_file;        ///< --labels FILE, or --test-labels FILE
-  std::string labels_flag = "--labels";     ///< Which of those two the messages should name.
-  std::string label_column;                 ///< --label-column COLUMN
+  std::filesystem::path labels_file;     ///< --labels FILE, or --test-labels FILE
+  std::string labels_flag = "--labels";  ///< Which of those two the messages should name.
+  bool in_order = false;     ///< --in-order: pair rows with labels whose ids the data lacks
+  std::string label_column;  ///< --label-column COLUMN
   std::vector<std::string> drop_columns;    ///< --drop-columns A,B
   bool drop_incomplete = false;             ///< --drop-incomplete: skip rows that lack a value
   bool drop_unusable = false;               ///< --drop-unusable: those, and columns of text

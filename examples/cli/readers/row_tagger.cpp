@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "readers/cells.hpp"
-#include "readers/encoding.hpp"
 #include "readers/limits.hpp"
 
 namespace discern::cli {
@@ -16,6 +15,18 @@ std::size_t first_entry(const LabelList& list) {
 [[noreturn]] void refuse_list_length(const LabelList& list, const std::string& rows) {
   refuse("it has ", rows, " rows, but ", list.origin, " has ", list.size() - first_entry(list),
          " labels");
+}
+
+/// Ids that count the rows, as pandas writes its index, say that the order is right.
+void check_order(const LabelList& list, const ReadOptions& options) {
+  if (list.ids.empty() || options.in_order) return;
+  const std::size_t first = std::min(first_entry(list), list.ids.size() - 1);
+  const std::size_t start = list.ids[first] == "0" ? 0 : 1;
+  for (std::size_t entry = first; entry < list.ids.size(); ++entry) {
+    if (parse_count(list.ids[entry]) == start + entry - first) continue;
+    refuse("it has no column with the ids of ", list.origin, ", such as ", cite(list.ids[entry]),
+           ". If the two files have their rows in one order, pass --in-order");
+  }
 }
 
 }  // namespace
@@ -49,7 +60,10 @@ bool RowTagger::take_entry(const LabelList& list, std::size_t row, const char* w
 }
 
 bool RowTagger::take_from_lists(std::size_t row, RowTags& tags) {
-  lists_are_in_use_ = true;
+  if (!std::exchange(lists_are_in_use_, true)) {
+    if (labels_are_listed()) check_order(*sink_.outside_labels, options_);
+    if (groups_are_listed()) check_order(*sink_.outside_groups, options_);
+  }
   return (!labels_are_listed() || take_entry(*sink_.outside_labels, row, "label", tags.label)) &&
          (!groups_are_listed() || take_entry(*sink_.outside_groups, row, "group", tags.group));
 }
@@ -78,53 +92,27 @@ void RowTagger::report() const {
   }
   if (!options_.groups.empty())
     sink_.remarks.push_back(concat(groups_.size(), " groups from ", cite(options_.groups)));
-  for (const std::optional<LabelList>* list : {&sink_.outside_labels, &sink_.outside_groups}) {
-    if (!is_listed(*list) || (*list)->ids.empty()) continue;
-    sink_.summary.warnings.push_back(concat("it has no column with the ids of ", (*list)->origin,
-                                            ", so rows are paired in order"));
-  }
-  if (!options_.expected) warn_of_odd_labels();
-  warn_of_encoding();
+  if (!options_.expected) check_odd_labels();
 }
 
-void RowTagger::warn_of_odd_labels() const {
+void RowTagger::check_odd_labels() const {
   // Among larger classes, one with a single row is often a label that was mistyped.
   const auto lone = std::find(class_sizes_.begin(), class_sizes_.end(), 1);
   if (lone != class_sizes_.end() && 2 * labelled_rows_ >= 3 * class_sizes_.size()) {
     sink_.remarks.push_back("only one row has the label " +
                             cite(names()[lone - class_sizes_.begin()]));
   }
-  std::vector<std::string>& warnings = sink_.summary.warnings;
-  for (const std::string& name : names()) {
-    if (is_missing_label(name, true, options_) && !is_missing_among_words(name) &&
-        !(name == "-" && names_.has("+")))
-      warnings.push_back("the label " + cite(name) + " is taken as a class, and not as missing");
+  for (const char* const mark : {"-", "."}) {
+    if (!names_.has(mark) || names_.has("+") || !is_missing_label(mark, true, options_)) continue;
+    refuse("the label ", cite(mark), " may say that a row has none; if so, leave those cells ",
+           "empty and pass --drop-incomplete", not_missing_advice(mark));
   }
   std::vector<std::string> lost;
   for (const std::string& label : dropped_labels_) {
     if (!names_.has(label)) lost.push_back(cite(label));
   }
   if (!lost.empty())
-    warnings.push_back("every row was left out of the classes " + short_list(lost));
-}
-
-void RowTagger::warn_of_encoding() const {
-  const auto warn = [&](const std::vector<std::string>& texts, const char* message) {
-    const bool sound =
-        std::all_of(texts.begin(), texts.end(), [](const auto& text) { return is_utf8(text); });
-    if (!sound) sink_.summary.warnings.emplace_back(message);
-    return !sound;
-  };
-  const char* const own = "its text is not UTF-8; name its encoding, as in --encoding cp1252";
-  const FilePlan& plan = sink_.summary.plan;
-  if (warn(names(), own) || warn(plan.feature_names, own)) return;
-  for (const auto& category : plan.levels) {
-    if (warn(category.second, own)) return;
-  }
-  if (options_.needs_labels) {
-    warn(options_.known_labels,
-         "the model's labels are not UTF-8, so they may not match these; train it with --encoding");
-  }
+    sink_.summary.warnings.push_back("every row was left out of the classes " + short_list(lost));
 }
 
 }  // namespace discern::cli

@@ -38,8 +38,7 @@ class RowTagger {
   static bool is_listed(const std::optional<LabelList>& list) { return list && !list->is_joined; }
   bool take_entry(const LabelList& list, std::size_t row, const char* what,
                   std::string& text) const;
-  void warn_of_odd_labels() const;
-  void warn_of_encoding() const;
+  void check_odd_labels() const;
 
   const ReadOptions& options_;
   RowSink& sink_;

@@ -25,12 +25,14 @@ class TextFile {
   bool next_line(std::string_view& line);
   std::size_t line_number() const { return line_number_; }
 
-  /// Readers call this for a line with data, so that an endless run of others can be refused.
-  void found_data() { last_data_line_ = line_number_; }
+  /// Readers call this with the data of a line, so that an endless run of lines without any can be
+  /// refused, and so can data in another encoding. A comment may be in any.
+  void found_data(std::string_view text);
 
  private:
   ByteSource& source_;
   std::string encoding_;
+  bool takes_utf8_;
   std::vector<std::string> opening_;
   bool opening_is_whole_ = false;
   std::size_t line_number_ = 0;

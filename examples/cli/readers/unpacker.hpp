@@ -2,16 +2,16 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
-
-#include "readers/gzip_check.hpp"
+#include <string_view>
 
 struct archive;
+struct z_stream_s;
 
 namespace discern::cli {
 
-/// Reads a file or, for "-", the standard input. libarchive unpacks gzip, bzip2, xz and zstd.
+/// Reads a file or, for "-", the standard input. libarchive unpacks bzip2, xz and zstd. gzip is
+/// left to zlib, because libarchive would pass over its checksums.
 class Unpacker {
  public:
   explicit Unpacker(const std::filesystem::path& file);
@@ -29,16 +29,17 @@ class Unpacker {
     ~Descriptor();
   };
 
-  std::ptrdiff_t read_packed(const void** bytes);
+  bool has_input();
+  std::size_t inflate_into(char* out, std::size_t room);
   [[noreturn]] void refuse_data() const;
 
   Descriptor file_;
-  std::unique_ptr<archive, int (*)(archive*)> archive_;
-  std::string packed_;
+  std::string chunk_;
+  std::string_view input_;  // The part of `chunk_` that is still to be unpacked.
   int read_error_ = 0;
   bool ended_ = false;
-
-  std::optional<GzipCheck> gzip_{std::in_place};  // Until the file proves to be another kind.
+  std::unique_ptr<archive, int (*)(archive*)> archive_;
+  std::shared_ptr<z_stream_s> gzip_;
 };
 
 }  // namespace discern::cli

@@ -40,7 +40,7 @@ void drop_sample(std::size_t sample, std::size_t feature, double value, const Re
   refuse("--stream needs an array that is stored sample by sample, and this one is not");
 }
 
-/// A sample with several axes, such as an image, is flattened with its last index fastest.
+/// A sample with several axes, such as an image, is flattened as the training file's were.
 void read_dense_samples(const Array& array, std::size_t axis, const ReadOptions& options,
                         RowSink& sink) {
   const ArrayLayout& layout = array.layout;
@@ -54,7 +54,12 @@ void read_dense_samples(const Array& array, std::size_t axis, const ReadOptions&
   strides.erase(strides.begin() + static_cast<std::ptrdiff_t>(axis));
   const bool in_order = sample_stride == width || samples == 1;
   if (!in_order && sink.is_stream()) refuse_stream_order();
-  const bool flat = in_order && (shape.size() == 1 || !layout.fortran_order);
+  const bool first_is_fastest = sink.summary.plan.first_axis_is_fastest;
+  if (first_is_fastest) {
+    std::reverse(shape.begin(), shape.end());
+    std::reverse(strides.begin(), strides.end());
+  }
+  const bool flat = in_order && (shape.size() == 1 || layout.fortran_order == first_is_fastest);
 
   const ReadBytes read = in_order ? array.open() : nullptr;
   const std::size_t size = layout.type.size;
@@ -158,6 +163,8 @@ void read_features(const Array& array, const ReadOptions& options, RowSink& sink
     refuse(array.shown(), " has ", width, " features but the model takes ",
            options.expected->width);
   }
+  sink.summary.plan.first_axis_is_fastest =
+      options.expected ? options.expected->first_axis_is_fastest : array.from_matlab;
   if (!in_rows) sink.remarks.emplace_back("samples in columns");
   (array.sparse ? read_sparse_samples : read_dense_samples)(shaped, axis, options, sink);
 }

@@ -1,6 +1,7 @@
 // Weka's ARFF: a line that declares each column, and then rows that are dense or sparse.
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "readers/cells.hpp"
 #include "readers/formats.hpp"
@@ -32,7 +33,7 @@ class ArffLine {
     if (at_end()) return word_;
     if (rest_[0] == '\'' || rest_[0] == '"') return take_quoted();
     const std::size_t size = std::min(rest_.find_first_of(ends), rest_.size());
-    const std::size_t comment = rest_.substr(0, size).find(" %");
+    const std::size_t comment = rest_.substr(0, size).find('%');
     word_ = trimmed(rest_.substr(0, std::min(size, comment)));
     rest_.remove_prefix(std::min(size, comment));
     return word_;
@@ -96,7 +97,7 @@ class ArffParser {
     } else {
       do {
         if (line->skip('{')) line->refuse_line("gives its row a weight, which is not supported");
-        row.push(line->take(",\t"));
+        row.push(take_cell(*line, row.size(), ",\t{"));
       } while ((line->skip(',') || !line->at_end()) && row.size() <= omitted_.size());
     }
     return true;
@@ -107,10 +108,22 @@ class ArffParser {
     for (std::string_view text; file_.next_line(text);) {
       ArffLine line(text, file_.line_number());
       if (line.at_end()) continue;
-      file_.found_data();
+      file_.found_data(text.substr(0, text.find('%')));
       return line;
     }
     return std::nullopt;
+  }
+
+  /// A nominal cell must be one of its attribute's values, as Weka demands.
+  const std::string& take_cell(ArffLine& line, std::size_t column, std::string_view ends) const {
+    const std::string& cell = line.take(ends);
+    const auto values = values_.find(column);
+    if (values == values_.end() || values->second.count(cell) > 0 || cell == "?" || cell.empty())
+      return cell;
+    const auto plain = values->second.find(plain_number_label(cell));
+    if (plain != values->second.end()) return *plain;
+    line.refuse_line(
+        concat("has ", cite(cell), ", which attribute ", column + 1, " does not declare"));
   }
 
   Declared read_type(ArffLine& line) {
@@ -131,6 +144,7 @@ class ArffParser {
         not_missing.push_back(value);
     } while (line.skip(','));
     if (!line.skip('}')) line.refuse_line("has a list of values that is never closed");
+    values_[omitted_.size()].insert(values.begin(), values.end());
     omitted_.push_back(values[0]);
     // Weka declares the presence of a word like this, and as a number it can stay sparse.
     return values == std::vector<std::string>{"0", "1"} ? Declared::nothing : Declared::category;
@@ -145,13 +159,14 @@ class ArffParser {
         line.refuse_line(concat("has the index ", *column, ", but indices must rise from 0 to ",
                                 omitted_.size() - 1));
       }
-      row.push(*column, line.take(",}"));
+      row.push(*column, take_cell(line, *column, ",}"));
       least = *column + 1;
     }
     if (!line.at_end()) line.refuse_line("gives its row a weight, which is not supported");
   }
 
   TextFile& file_;
+  std::unordered_map<std::size_t, std::unordered_set<std::string>> values_;  // Of nominal columns.
   std::vector<std::string> omitted_;  // What each column holds where a sparse row leaves it out.
 };
 
@@ -161,7 +176,7 @@ void declare_class_of_words(Table& table) {
   if (table.rows.front().omitted != nullptr && table.width > 1 && declared[0] != Declared::number &&
       std::all_of(declared.begin() + 1, declared.end(),
                   [](Declared type) { return type == Declared::number; }))
-    declared[0] = Declared::label;
+    table.declared_label = 0;
 }
 
 }  // namespace

@@ -20,6 +20,11 @@ const char* doubt_as_label(const Table& table, std::size_t column) {
   const std::size_t rows = table.rows.size();
   if (rows >= 20 && 10 * profile.distinct() >= 9 * rows)
     return "has a value for each row, like a row id";
+  const std::string name = loose_name(table.name(column));
+  const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
+  if (profile.distinct_numbers > 20 && !name.empty() && name != "y" && !parse_count(name) &&
+      !has("label") && !has("class") && !has("target"))
+    return "holds many different numbers, as counts and ages do";
   return nullptr;
 }
 
@@ -48,7 +53,7 @@ std::optional<std::size_t> likeliest_label(const Table& table, const Places& col
 /// The column that the file declares as its labels, or else the last, if it can be.
 std::size_t default_label(const Table& table, const Places& columns) {
   for (const std::size_t column : columns) {
-    if (table.declared[column] == Declared::label) return column;
+    if (column == table.declared_label) return column;
   }
   const std::size_t last = columns.back();
   const auto is_rival = [&](std::size_t c) {
@@ -62,9 +67,13 @@ std::size_t default_label(const Table& table, const Places& columns) {
     doubt = "is not the one that is named like them";
   if (doubt == nullptr) return last;
   const std::optional<std::size_t> likeliest = likeliest_label(table, columns);
+  std::vector<std::string> offers;
+  if (!table.profiles[last].has_fractions && !table.profiles[last].is_nearly_all_different())
+    offers.push_back("--label-column " + table.key(last));
+  if (likeliest) offers.push_back("--label-column " + table.key(*likeliest));
   refuse("the labels would come from the last column, ", table.shown(last), ", but it ", doubt,
          "; name their column",
-         likeliest ? ", as in --label-column " + table.key(*likeliest) : " with --label-column",
+         offers.empty() ? " with --label-column" : ", as in " + joined(offers, " or "),
          ", or their file with --labels");
 }
 
@@ -94,16 +103,6 @@ const char* reason_to_leave_out(const Table& table, std::size_t column,
            table.key(column));
   }
   return profile.is_nearly_all_different() ? "nearly all different" : nullptr;
-}
-
-void warn_of_label(const Table& table, std::size_t label, RowSink& sink) {
-  const Profile& profile = table.profiles[label];
-  if (table.name(label).empty() || is_label_name(table.name(label)) ||
-      table.declared[label] == Declared::category || profile.distinct_numbers <= 20)
-    return;
-  sink.summary.warnings.push_back(concat(
-      "each number in the last column, ", table.shown(label),
-      ", is taken as a class. If the labels are elsewhere, name their column with --label-column"));
 }
 
 void warn_of_ids(const Table& table, const Places& numbers, RowSink& sink) {
@@ -142,7 +141,6 @@ void choose_columns(const Table& table, const MarkedTypes& marked, const ReadOpt
     left_out[table.rows_are_all ? "empty" : "empty in the first rows"] = spacers;
   if (options.labels_inside() && !plan.label && !columns.empty()) {
     plan.label = default_label(table, columns);
-    warn_of_label(table, *plan.label, sink);
     remove_columns(columns, [&](std::size_t c) { return c == plan.label; });
   }
 
@@ -155,11 +153,10 @@ void choose_columns(const Table& table, const MarkedTypes& marked, const ReadOpt
       left_out[reason].push_back(column);
       continue;
     }
-    if (sink.outside_labels && is_label_name(table.name(column))) {
-      sink.summary.warnings.push_back(
-          concat("column ", table.shown(column), " is a feature, since the labels come from ",
-                 sink.outside_labels->origin, ". If it has them too, pass --drop-columns ",
-                 table.key(column)));
+    if (sink.outside_labels && is_label_name(table.name(column)) && !marked[column]) {
+      refuse("the labels come from ", sink.outside_labels->origin, ", but column ",
+             table.shown(column), " may hold them too; pass --drop-columns ", table.key(column),
+             ", or make it a feature with --categories or --numbers");
     }
     plan.features.push_back(column);
     plan.types.push_back(marked[column].value_or(evident_type(table, column)));

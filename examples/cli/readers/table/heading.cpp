@@ -53,6 +53,7 @@ class HeadingFinder {
   std::optional<std::size_t> worded_header() const {
     std::optional<std::size_t> header;
     std::tuple<std::size_t, std::size_t, std::size_t> best;
+    bool only_words = false;
     std::size_t block = 0;  // A blank line sets titles apart, but not a header from its units.
     for (std::size_t i = 0; i < std::min(records_.size(), most_title_rows); ++i) {
       const Record& row = records_[i];
@@ -72,7 +73,13 @@ class HeadingFinder {
       if (row.filled() > width_ + 1 || (header && rank <= best)) continue;
       header = i;
       best = rank;
+      only_words = likeness.over_numbers + likeness.names == 0;
     }
+    // Files that were joined repeat their header, but a table of words repeats its rows too.
+    const auto is_copy = [&](const Record& row) { return row.repeats(records_[*header]); };
+    if (only_words && !options_.header &&
+        std::count_if(records_.begin(), records_.end(), is_copy) > 1)
+      ask(records_[*header]);
     return header;
   }
 
@@ -258,9 +265,7 @@ std::size_t take_orange_rows(const std::vector<Record>& records, Table& table) {
                        {"d", Declared::category}, {"discrete", Declared::category},
                        {"s", Declared::ignored},  {"string", Declared::ignored},
                        {"t", Declared::nothing},  {"time", Declared::nothing}};
-  const Words roles = {{"class", Declared::label},    {"c", Declared::label},
-                       {"meta", Declared::ignored},   {"m", Declared::ignored},
-                       {"ignore", Declared::ignored}, {"i", Declared::ignored}};
+  const std::set<std::string_view> roles = {"", "class", "c", "meta", "m", "ignore", "i"};
   if (table.dialect.separator != '\t' || records.size() < 3) return 0;
   const Record& type_row = records[1];
   const Record& role_row = records[2];
@@ -274,11 +279,15 @@ std::size_t take_orange_rows(const std::vector<Record>& records, Table& table) {
     all_typed = all_typed && typed;
     if (typed || lists_levels)
       declared[column] = typed ? types.at(type_row[column]) : Declared::category;
-    has_roles = has_roles && (role_row[column].empty() || roles.count(role_row[column]) > 0);
+    has_roles = has_roles && roles.count(role_row[column]) > 0;
   }
   if (!has_roles && !(all_typed && role_row.line == type_row.line + 2)) return 0;
   for (std::size_t column = 0; has_roles && column < table.width; ++column) {
-    if (!role_row[column].empty()) declared[column] = roles.at(role_row[column]);
+    if (starts_with(role_row[column], "c") && !table.declared_label) {
+      table.declared_label = column;
+    } else if (!role_row[column].empty()) {
+      declared[column] = Declared::ignored;
+    }
   }
   table.declared = declared;
   return has_roles ? 2 : 1;

@@ -116,9 +116,8 @@ const Record* RecordParser::next(TextFile& file) {
   for (std::string_view line; file.next_line(line);) {
     const Record* const record = feed(line, file.line_number());
     if (misquoted_line_ > 0) refuse_open_quote(misquoted_line_);
-    if (record == nullptr) continue;
-    if (!record->is_blank()) file.found_data();
-    return record;
+    if (record == nullptr ? open_ : !record->is_blank()) file.found_data(line);
+    if (record != nullptr) return record;
   }
   if (open_) refuse_open_quote(record_.line);
   return nullptr;

@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "readers/cells.hpp"
-#include "readers/encoding.hpp"
 #include "readers/limits.hpp"
 #include "readers/table/numbers.hpp"
 
@@ -130,7 +129,10 @@ RowReader::Outcome RowReader::read_tag(const Record& row, std::size_t column, co
   if (is_missing_label(cell, among_numbers, options_))
     return Fault{concat(place(column, cell), ", so the row has no ", what),
                  not_missing_advice(cell)};
-  tag = among_numbers ? plain_code(cell) : cell;
+  tag = among_numbers && table_.declared[column] != Declared::category ? plain_code(cell) : cell;
+  if (tag != cell &&
+      std::count(options_.known_labels.begin(), options_.known_labels.end(), cell) > 0)
+    tag = cell;
   return std::nullopt;
 }
 
@@ -215,8 +217,7 @@ RowReader::Outcome RowReader::read_level(std::size_t feature, std::string_view c
   const std::size_t column = plan_.features[feature];
   if (is_new && options_.expected) {
     has_new_level_ = true;
-    if (new_level_.empty() || !is_utf8(cell))
-      new_level_ = cite(cell) + " in column " + table_.shown(column);
+    if (new_level_.empty()) new_level_ = cite(cell) + " in column " + table_.shown(column);
     return std::nullopt;
   }
   if (is_new && code == most_levels) {
@@ -290,8 +291,6 @@ void RowReader::finish() {
   if (rows == 0) return;
   sink_.remarks.push_back(concat(rows, rows == 1 ? " row has" : " rows have",
                                  " levels that the training file lacked, such as ", new_level_));
-  if (!is_utf8(new_level_))
-    sink_.summary.warnings.emplace_back("its text is not UTF-8; name its encoding with --encoding");
 }
 
 void RowReader::report_categories() {

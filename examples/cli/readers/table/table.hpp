@@ -13,7 +13,7 @@ namespace discern::cli {
 using Places = std::vector<std::size_t>;
 
 /// What a file says of one of its columns, as those of Weka and Orange do.
-enum class Declared { nothing, number, category, label, ignored };
+enum class Declared { nothing, number, category, ignored };
 
 /// What is known of a table before its rows are read: its heading, and its first rows of data.
 struct Table {
@@ -22,7 +22,8 @@ struct Table {
   std::size_t least_cells = 0;     ///< A row may lack the empty columns at the right.
   std::vector<std::string> names;  ///< One for each column, or none.
   std::vector<Declared> declared;  ///< One for each column.
-  std::vector<Record> heading;     ///< The header, and the rows under it that are not data.
+  std::optional<std::size_t> declared_label;
+  std::vector<Record> heading;  ///< The header, and the rows under it that are not data.
   std::size_t title_lines = 0;
   std::size_t first_line = 1;  ///< Where the data starts.
   std::vector<Record> rows;    ///< The first rows of data; at least one.
