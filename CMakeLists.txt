@@ -5,9 +5,11 @@ project(discern VERSION 0.3.0 LANGUAGES CXX
 option(DISCERN_BUILD_EXAMPLES "Build the examples and the discern program" ${PROJECT_IS_TOP_LEVEL})
 option(DISCERN_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DISCERN_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+option(DISCERN_OPENMP "Train on every core, if the compiler has OpenMP" ON)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/openmp.cmake)
 include(cmake/precompiled.cmake)
 
 discern_find_eigen()
@@ -18,6 +20,7 @@ target_include_directories(discern INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(discern INTERFACE "$<BUILD_INTERFACE:Eigen3::Eigen>")
+discern_add_openmp(discern)
 
 discern_offer_precompiled()
 

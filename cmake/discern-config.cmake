@@ -6,6 +6,8 @@ endif()
 if(NOT TARGET discern::discern)
   include("${CMAKE_CURRENT_LIST_DIR}/discern-targets.cmake")
   target_link_libraries(discern::discern INTERFACE Eigen3::Eigen)
+  include("${CMAKE_CURRENT_LIST_DIR}/openmp.cmake")
+  discern_add_openmp(discern::discern)
 endif()
 
 if(NOT TARGET discern::precompiled)

@@ -8,7 +8,7 @@ write_basic_package_version_file("${PROJECT_BINARY_DIR}/discern-config-version.c
 install(DIRECTORY include/discern TYPE INCLUDE)
 install(TARGETS discern EXPORT discern-targets)
 install(EXPORT discern-targets NAMESPACE discern:: DESTINATION "${discern_package_dir}")
-install(FILES cmake/discern-config.cmake cmake/precompiled.cmake
+install(FILES cmake/discern-config.cmake cmake/openmp.cmake cmake/precompiled.cmake
   "${PROJECT_BINARY_DIR}/discern-config-version.cmake" DESTINATION "${discern_package_dir}")
 install(DIRECTORY cmake/precompiled DESTINATION "${discern_package_dir}")
 install(FILES LICENSE TYPE DOC)

@@ -1,7 +1,6 @@
 # The flags of this project's own programs. None of them reaches a user of the library.
 
-option(DISCERN_NATIVE "Use every vector instruction of this machine" ON)
-option(DISCERN_OPENMP "Use OpenMP if the compiler has it" ON)
+option(DISCERN_NATIVE "Build for this processor alone, with -march=native" OFF)
 option(DISCERN_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -21,21 +20,11 @@ endif()
 
 add_library(discern_speed INTERFACE)
 target_link_libraries(discern_speed INTERFACE discern::discern discern_warnings)
-include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag(-march=native DISCERN_HAS_NATIVE)
-if(DISCERN_NATIVE AND DISCERN_HAS_NATIVE)
+if(DISCERN_NATIVE)
   target_compile_options(discern_speed INTERFACE -march=native)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 warns about its own AVX-512 headers. Builds without -march=native keep these checks.
     target_compile_options(discern_speed INTERFACE -Wno-uninitialized -Wno-maybe-uninitialized)
-  endif()
-endif()
-if(DISCERN_OPENMP)
-  find_package(OpenMP QUIET COMPONENTS CXX)
-  if(OpenMP_FOUND)
-    target_link_libraries(discern_speed INTERFACE OpenMP::OpenMP_CXX)
-  else()
-    message(STATUS "discern: OpenMP was not found, so the programs use one thread (Clang needs libomp-dev)")
   endif()
 endif()
 

@@ -29,6 +29,11 @@ discern_test(contract_tests LINK discern_numerics FOLDERS methods accuracy)
 discern_test(model_tests LINK discern_numerics FOLDERS model features evaluation)
 discern_test(allocation_test LINK discern_speed SOURCES model/allocation_test.cpp)
 discern_test(macros_test LINK discern::discern SOURCES builds/macros.cpp)
+add_executable(every_form builds/every_form.cpp)
+target_link_libraries(every_form PRIVATE discern_numerics)
+target_compile_options(every_form PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-O0>")
+add_test(NAME every_form COMMAND every_form)
+set_tests_properties(every_form PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 add_test(NAME exported_consumer COMMAND ${CMAKE_COMMAND} -DWAY=subdirectory -DLIBRARY=precompiled
   "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DEigen3_DIR=${Eigen3_DIR}" "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
   -S "${CMAKE_CURRENT_SOURCE_DIR}/builds/consumer" -B "${CMAKE_CURRENT_BINARY_DIR}/consumer")

@@ -9,6 +9,12 @@
 
 #ifdef _OPENMP
 #include <omp.h>
+#ifndef _WIN32
+#include <pthread.h>
+#endif
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#endif
 #endif
 
 namespace discern::detail {
@@ -52,13 +58,40 @@ class Teamwork {
   double patience_ = least_patience;
   double alone_until_ = 0;
 };
+
+/// Whether OpenMP's threads are there. A forked child has none of its parent's, and GCC's runtime
+/// would wait for them for ever, so the thread that forked works alone from then on.
+class Team {
+ public:
+  static bool is_lost() { return watching_ && lost_; }
+
+ private:
+  static inline thread_local bool had_threads_ = true;
+  static inline thread_local bool lost_ = false;
+
+  static bool watch_forks() {
+#ifdef _WIN32
+    return false;
+#else
+    const auto before = [] {
+#if __has_include(<sys/single_threaded.h>)
+      had_threads_ = __libc_single_threaded == 0;  // A daemon that forks at its start loses none.
+#endif
+    };
+    return pthread_atfork(before, nullptr, [] { lost_ = lost_ || had_threads_; }) == 0;
+#endif
+  }
+
+  // From the program's start, because the threads may be those of another library's work.
+  static inline const bool watching_ = watch_forks();
+};
 #endif
 
 /// The threads that about `work` arithmetic operations deserve.
 inline Index threads_for([[maybe_unused]] double work) {
 #ifdef _OPENMP
   constexpr double least_work_a_thread = 1e5;
-  if (omp_in_parallel() == 0) {
+  if (omp_in_parallel() == 0 && !Team::is_lost()) {
     const double most = lesser(omp_get_max_threads(), thread_limit());
     return greater<Index>(1, static_cast<Index>(lesser(most, work / least_work_a_thread)));
   }

@@ -8,6 +8,13 @@
 #include <string>
 #include <vector>
 
+// Under these flags the compiler deletes every test for NaN, so gaps and bad input would be
+// misread.
+#if (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+#error \
+    "discern needs NaN, which -Ofast, -ffast-math, -ffinite-math-only and /fp:fast assume away: leave that flag out, or add -fno-finite-math-only after it"
+#endif
+
 namespace discern {
 
 using Index = Eigen::Index;

@@ -23,9 +23,7 @@ class SymmetricEigen {
   explicit SymmetricEigen(const Matrix<Scalar>& A);
 
  private:
-  using P = Pack<Scalar>;
-  static constexpr Index registers = 4;
-  static constexpr Index height = registers * lanes<Scalar>;
+  static constexpr Index registers = 4;  // That hold one column of a strip.
 
   struct Rotation {
     Scalar cosine, sine;
@@ -37,8 +35,10 @@ class SymmetricEigen {
 
   void diagonalise(Vector<Scalar>& off_diagonal);
   void sweep(Vector<Scalar>& off_diagonal, Index first, Index last);
-  void reflect(const Matrix<Scalar>& reflections, Scalar* strip) const;
-  void rotate(Scalar* strip) const;
+  template <typename P>
+  DISCERN_INLINE void reflect(const Tridiagonal<Scalar>& tridiagonal, Scalar* strip) const;
+  template <typename P>
+  DISCERN_INLINE void rotate(Scalar* strip) const;
 
   std::vector<Sweep> sweeps_;
   std::vector<Rotation> rotations_;
@@ -54,17 +54,25 @@ SymmetricEigen<Scalar>::SymmetricEigen(const Matrix<Scalar>& A) : vectors(A.rows
 
   // Finding the rotations takes one thread, so the others apply the reflections meanwhile.
   const double work = size_product(size, size, size);
-  std::vector<Matrix<Scalar>> strips(ceil_divide(size, height));
-  parallel_for(1 + count(strips), work, [&](Index task) {
+  const Index height = registers * widest_lanes<Scalar>();
+  Scratch<Scalar> memory(round_up(size, height) * size);
+  const auto strip_from = [&](Index row) {
+    return memory.matrix(height).middleCols(row / height * size, size);
+  };
+  parallel_for(1 + ceil_divide(size, height), work, [&](Index task) {
     if (task == 0) return diagonalise(tridiagonal.subdiagonal);
-    Matrix<Scalar>& strip = strips[task - 1];
-    strip.setZero(height, size);
-    strip.diagonal((task - 1) * height).setOnes();
-    reflect(tridiagonal.reflections, strip.data());
+    const Index first = (task - 1) * height;
+    auto strip = strip_from(first);
+    strip.setZero();
+    for (Index i = 0; i < lesser(height, size - first); ++i) strip(i, first + i) = 1;
+    with_widest_vectors([&](auto form) DISCERN_KERNEL {
+      reflect<Pack<Scalar, decltype(form)>>(tridiagonal, strip.data());
+    });
   });
   parallel_blocks(size, height, work, [&](Index first, Index rows) {
-    Matrix<Scalar>& strip = strips[first / height];
-    rotate(strip.data());
+    auto strip = strip_from(first);
+    with_widest_vectors([&](auto form)
+                            DISCERN_KERNEL { rotate<Pack<Scalar, decltype(form)>>(strip.data()); });
     vectors.middleRows(first, rows) = strip.topRows(rows);
   });
   values *= scale;
@@ -125,14 +133,17 @@ void SymmetricEigen<Scalar>::sweep(Vector<Scalar>& off_diagonal, Index first, In
 
 /// Applies one reflection and measures the strip along the next in the same pass.
 template <typename Scalar>
-void SymmetricEigen<Scalar>::reflect(const Matrix<Scalar>& reflections, Scalar* strip) const {
+template <typename P>
+DISCERN_INLINE void SymmetricEigen<Scalar>::reflect(const Tridiagonal<Scalar>& tridiagonal,
+                                                    Scalar* strip) const {
+  constexpr Index height = registers * P::lanes;
   const Index size = values.size();
   P along[registers];
   DISCERN_UNROLL
   for (auto& sum : along) sum = P::all(0);
   for (Index j = 0; j < size; ++j) {
-    const Scalar* v = &reflections(0, greater<Index>(j - 1, 0));
-    const Scalar* next = &reflections(0, j);
+    const Scalar* v = tridiagonal.reflection(greater<Index>(j - 1, 0));
+    const Scalar* next = tridiagonal.reflection(j);
     P along_next[registers];
     DISCERN_UNROLL
     for (auto& sum : along_next) sum = P::all(0);
@@ -141,7 +152,7 @@ void SymmetricEigen<Scalar>::reflect(const Matrix<Scalar>& reflections, Scalar* 
       const P weight = P::all(i > j ? next[i] : 0);
       DISCERN_UNROLL
       for (Index r = 0; r < registers; ++r) {
-        Scalar* const at = strip + i * height + r * lanes<Scalar>;
+        Scalar* const at = strip + i * height + r * P::lanes;
         const P entry = P::load(at).plus(along[r], minus_v);
         entry.store(at);
         along_next[r] = along_next[r].plus(entry, weight);
@@ -153,26 +164,28 @@ void SymmetricEigen<Scalar>::reflect(const Matrix<Scalar>& reflections, Scalar* 
 }
 
 template <typename Scalar>
-void SymmetricEigen<Scalar>::rotate(Scalar* strip) const {
+template <typename P>
+DISCERN_INLINE void SymmetricEigen<Scalar>::rotate(Scalar* strip) const {
+  constexpr Index height = registers * P::lanes;
   const Rotation* rotation = rotations_.data();
   for (const Sweep sweep : sweeps_) {
     Scalar* column = strip + sweep.first * height;
     P left[registers];
     DISCERN_UNROLL
-    for (Index r = 0; r < registers; ++r) left[r] = P::load(column + r * lanes<Scalar>);
+    for (Index r = 0; r < registers; ++r) left[r] = P::load(column + r * P::lanes);
     for (Index i = sweep.first; i < sweep.last; ++i, ++rotation, column += height) {
       const P cosine = P::all(rotation->cosine);
       const P sine = P::all(rotation->sine);
       const P minus_sine = P::all(-rotation->sine);
       DISCERN_UNROLL
       for (Index r = 0; r < registers; ++r) {
-        const P right = P::load(column + height + r * lanes<Scalar>);
-        (right * sine).plus(left[r], cosine).store(column + r * lanes<Scalar>);
+        const P right = P::load(column + height + r * P::lanes);
+        (right * sine).plus(left[r], cosine).store(column + r * P::lanes);
         left[r] = (right * cosine).plus(left[r], minus_sine);
       }
     }
     DISCERN_UNROLL
-    for (Index r = 0; r < registers; ++r) left[r].store(column + r * lanes<Scalar>);
+    for (Index r = 0; r < registers; ++r) left[r].store(column + r * P::lanes);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "discern/core/kernels/product.hpp"
 #include "discern/linalg/gram.hpp"
 
@@ -46,6 +48,9 @@ class Triangular {
   void solve_share(Output<Scalar> b) const;
   void solve_right_share(Output<Scalar> b) const;
   void solve_right_transposed_share(Output<Scalar> b) const;
+
+  /// b = b L^-T from the first column on, or b = b L^-1 from the last one back, for a small L.
+  void substitute(Output<Scalar>& b, bool backwards) const;
 
   /// Calls `use(first, columns)` with panels of L^-1, from the diagonal down.
   template <typename Use>
@@ -123,12 +128,7 @@ void Triangular<Scalar>::solve_right_share(Output<Scalar> b) const {
     top().solve_right_share(b.leftCols(half()));
     return;
   }
-  const auto L = L_.stored();
-  for (Index j = size() - 1; j >= 0; --j) {
-    const Index solved = size() - 1 - j;
-    b.col(j).noalias() -= b.rightCols(solved) * L.col(j).tail(solved);
-    b.col(j) *= 1 / L(j, j);
-  }
+  substitute(b, true);
 }
 
 template <typename Scalar>
@@ -139,11 +139,50 @@ void Triangular<Scalar>::solve_right_transposed_share(Output<Scalar> b) const {
     bottom().solve_right_transposed_share(b.rightCols(size() - half()));
     return;
   }
-  const auto L = L_.stored();
-  for (Index j = 0; j < size(); ++j) {
-    b.col(j).noalias() -= b.leftCols(j) * L.row(j).head(j).transpose();
-    b.col(j) *= 1 / L(j, j);
+  substitute(b, false);
+}
+
+template <typename Scalar>
+void Triangular<Scalar>::substitute(Output<Scalar>& b, bool backwards) const {
+  constexpr Index most = substitution_size + 1;
+  constexpr Index registers = 4;
+  const Index n = size();
+  const auto column = [&](Index turn) { return backwards ? n - 1 - turn : turn; };
+  Scalar factors[most][most];  // In the order of their use.
+  for (Index j = 0; j < n; ++j) {
+    for (Index k = 0; k < j; ++k) factors[j][k] = backwards ? -L_(column(k), column(j)) : -L_(j, k);
+    factors[j][j] = 1 / L_(column(j), column(j));
   }
+  with_widest_vectors([&](auto form) DISCERN_KERNEL {
+    using P = Pack<Scalar, decltype(form)>;
+    constexpr Index height = registers * P::lanes;
+    P solved[most][registers];
+    Scalar part[most][height];  // The last rows, padded with zeros.
+    for (Index first = 0; first < b.rows(); first += height) {
+      const Index rows = lesser(height, b.rows() - first);
+      for (Index j = 0; j < n && rows < height; ++j) {
+        std::fill_n(part[j], height, Scalar(0));
+        std::copy_n(&b(first, column(j)), rows, part[j]);
+      }
+      for (Index j = 0; j < n; ++j) {
+        Scalar* const entries = rows < height ? part[j] : &b(first, column(j));
+        P sums[registers];
+        DISCERN_UNROLL
+        for (Index r = 0; r < registers; ++r) sums[r] = P::load(entries + r * P::lanes);
+        for (Index k = 0; k < j; ++k) {
+          const P factor = P::all(factors[j][k]);
+          DISCERN_UNROLL
+          for (Index r = 0; r < registers; ++r) sums[r] = sums[r].plus(solved[k][r], factor);
+        }
+        const P inverse = P::all(factors[j][j]);
+        DISCERN_UNROLL
+        for (Index r = 0; r < registers; ++r)
+          (solved[j][r] = sums[r] * inverse).store(entries + r * P::lanes);
+      }
+      for (Index j = 0; j < n && rows < height; ++j)
+        std::copy_n(part[j], rows, &b(first, column(j)));
+    }
+  });
 }
 
 DISCERN_COMPILE_ONCE(class Triangular);

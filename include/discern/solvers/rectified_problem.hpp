@@ -65,7 +65,7 @@ RectifiedProblem<Scalar>::RectifiedProblem(const FactoredRidge<Scalar>& ridge, c
                                            const Indices& starts)
     : design_(ridge.design()), own_(own), starts_(starts), step_(ridge) {
   T_.matrix.setZero(atom_count(), design_.gram.matrix.rows());
-  t_.setZero(round_up(atom_count(), lanes<Scalar>));
+  t_.setZero(round_up(atom_count(), widest_lanes<Scalar>()));
   double error = 0;
   ahead_ = dragged_ = nearest_codes(error);
 }
@@ -98,24 +98,28 @@ double RectifiedProblem<Scalar>::drag_codes() {
 /// for the own atom, -1 for other classes' atoms, and 0, which drags nothing, for the rest.
 template <typename Scalar>
 double RectifiedProblem<Scalar>::drag(Index i, Scalar* values, Scalar* labels, Scalar* sum) const {
-  using P = Pack<Scalar>;
   const TargetRule<Scalar> rule(infinity, 0);
   const Scalar root = design_.held().roots(i);
   const Index c = design_.held().classes[i];
   std::fill(labels + starts_[c], labels + starts_[c + 1], Scalar(0));
   labels[own_[i]] = 1;
-  P squares = P::all(0);
-  for (Index k = 0; k < t_.size(); k += lanes<Scalar>) {
-    const P output = P::load(t_.data() + k).plus(P::load(values + k), P::all(1 / root));
-    const P target = P::all(-1).plus(output, P::all(2));
-    const P move = rule.move(target, P::load(labels + k), target).drag * P::all(root / 2);
-    const P code = move.plus(output, P::all(root));
-    code.store(values + k);
-    P::load(sum + k).plus(code, P::all(root)).store(sum + k);
-    squares = squares.plus(move, move);
-  }
+  const Scalar distance =
+      with_widest_vectors([=, t = t_.data(), size = t_.size()](auto form) DISCERN_KERNEL {
+        using P = Pack<Scalar, decltype(form)>;
+        P squares = P::all(0);
+        for (Index k = 0; k < size; k += P::lanes) {
+          const P output = P::load(t + k).plus(P::load(values + k), P::all(1 / root));
+          const P target = P::all(-1).plus(output, P::all(2));
+          const P move = rule.move(target, P::load(labels + k), target).drag * P::all(root / 2);
+          const P code = move.plus(output, P::all(root));
+          code.store(values + k);
+          P::load(sum + k).plus(code, P::all(root)).store(sum + k);
+          squares = squares.plus(move, move);
+        }
+        return squares.sum();
+      });
   std::fill(labels + starts_[c], labels + starts_[c + 1], Scalar(-1));
-  return squares.sum();
+  return distance;
 }
 
 template <typename Scalar>

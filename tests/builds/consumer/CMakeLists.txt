@@ -16,6 +16,7 @@ add_library(second STATIC second.cpp)
 target_link_libraries(second PUBLIC discern::${LIBRARY})
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE second)
+target_compile_definitions(consumer PRIVATE "WANTS_OPENMP=$<NOT:$<STREQUAL:${DISCERN_OPENMP},OFF>>")
 
 # A library that links discern can itself be installed.
 if(WAY STREQUAL "package" OR LIBRARY STREQUAL "precompiled")

@@ -3,70 +3,88 @@
 // One vector register, for the few hand-written kernels. This is the only file that names Eigen's
 // packet functions: its arrays do not promise a fused multiply-add.
 
-#include "discern/core/types.hpp"
-
-// Loops over registers must unroll at -O2 too, or their arrays end up in memory.
-#if defined(__GNUC__)
-#define DISCERN_UNROLL _Pragma("GCC unroll 8")
-#else
-#define DISCERN_UNROLL
-#endif
+#include "discern/core/kernels/vectors.hpp"
+#include "discern/core/kernels/wide_pack.hpp"
 
 namespace discern::detail {
 
+/// The entries of a plain register.
 template <typename Scalar>
 inline constexpr Index lanes = Eigen::internal::packet_traits<Scalar>::size;
 
-#if defined(EIGEN_VECTORIZE_AVX512) || EIGEN_ARCH_ARM64
-inline constexpr int vector_registers = 32;
-#else
-inline constexpr int vector_registers = 16;
-#endif
+inline constexpr int vector_registers = PlainForm::registers;
 
 /// Asks for memory that will soon be read.
 template <typename Value>
-EIGEN_ALWAYS_INLINE void prefetch(const Value* address) {
+DISCERN_INLINE void prefetch(const Value* address) {
   Eigen::internal::prefetch(address);
 }
 
 template <typename Scalar>
-struct Pack {
+struct Pack<Scalar, PlainForm> {
+  static constexpr Index lanes = detail::lanes<Scalar>;
   using Raw = typename Eigen::internal::packet_traits<Scalar>::type;
   Raw raw;
 
-  static EIGEN_ALWAYS_INLINE Pack all(Scalar value) { return {Eigen::internal::pset1<Raw>(value)}; }
-  static EIGEN_ALWAYS_INLINE Pack load(const Scalar* from) {
+  static DISCERN_INLINE Pack all(Scalar value) { return {Eigen::internal::pset1<Raw>(value)}; }
+  static DISCERN_INLINE Pack load(const Scalar* from) {
     return {Eigen::internal::ploadu<Raw>(from)};
   }
-  EIGEN_ALWAYS_INLINE void store(Scalar* to) const { Eigen::internal::pstoreu(to, raw); }
-  EIGEN_ALWAYS_INLINE Scalar sum() const { return Eigen::internal::predux(raw); }
+  DISCERN_INLINE void store(Scalar* to) const { Eigen::internal::pstoreu(to, raw); }
+  DISCERN_INLINE Scalar sum() const { return Eigen::internal::predux(raw); }
 
-  EIGEN_ALWAYS_INLINE Pack operator*(const Pack& other) const {
+  DISCERN_INLINE Pack operator*(const Pack& other) const {
     return {Eigen::internal::pmul(raw, other.raw)};
   }
-
-  EIGEN_ALWAYS_INLINE Pack operator+(const Pack& other) const {
+  DISCERN_INLINE Pack operator+(const Pack& other) const {
     return {Eigen::internal::padd(raw, other.raw)};
   }
-  EIGEN_ALWAYS_INLINE Pack operator-(const Pack& other) const {
+  DISCERN_INLINE Pack operator-(const Pack& other) const {
     return {Eigen::internal::psub(raw, other.raw)};
   }
 
-  /// Each entry, or 0 where it is negative.
-  EIGEN_ALWAYS_INLINE Pack positive_part() const {
-    return {Eigen::internal::pmax(raw, all(0).raw)};
-  }
-
   /// this + a * b
-  EIGEN_ALWAYS_INLINE Pack plus(const Pack& a, const Pack& b) const {
+  DISCERN_INLINE Pack plus(const Pack& a, const Pack& b) const {
     return {Eigen::internal::pmadd(a.raw, b.raw, raw)};
   }
+
+  DISCERN_INLINE Pack at_least(const Pack& least) const {
+    return {Eigen::internal::pmax(raw, least.raw)};
+  }
+  DISCERN_INLINE Pack at_most(const Pack& most) const {
+    return {Eigen::internal::pmin(raw, most.raw)};
+  }
+
+  /// Each entry, or 0 where it is negative.
+  DISCERN_INLINE Pack positive_part() const { return at_least(all(0)); }
+  DISCERN_INLINE Pack abs() const { return {Eigen::internal::pabs(raw)}; }
+
+  /// For finite entries that are not negative.
+  DISCERN_INLINE Pack sqrt() const { return {Eigen::internal::psqrt(raw)}; }
+
+  /// For entries from -80 to 0.
+  DISCERN_INLINE Pack exp() const { return {Eigen::internal::pexp(raw)}; }
 };
+
+/// The entries of a register in `with_widest_vectors`. Pad to a multiple of this.
+template <typename Scalar>
+Index widest_lanes() {
+  return with_widest_vectors([](auto form) { return Pack<Scalar, decltype(form)>::lanes; });
+}
+
+/// The number of registers there.
+inline Index widest_registers() {
+  return with_widest_vectors([](auto form) { return decltype(form)::registers; });
+}
+
+/// No form has more entries in a register.
+template <typename Scalar>
+inline constexpr Index most_lanes = greater<Index>(64 / sizeof(Scalar), lanes<Scalar>);
 
 /// Writes the transpose of a square of `lanes` x `lanes` entries.
 template <typename Scalar>
-EIGEN_ALWAYS_INLINE void transpose_square(const Scalar* from, Index from_stride, Scalar* to,
-                                          Index to_stride) {
+DISCERN_INLINE void transpose_square(const Scalar* from, Index from_stride, Scalar* to,
+                                     Index to_stride) {
   constexpr int size = lanes<Scalar>;
 #if defined(__GNUC__)
 #pragma GCC diagnostic push

@@ -48,22 +48,22 @@ void Product<Scalar>::run(Output<Scalar>& out, const ProductTask<Scalar>& task) 
     });
   });
 #else
-  using Kernel = ProductKernel<Scalar>;
+  const ProductKernel<Scalar> kernel;
   const double work = product_work(rows, task.lower_only ? cols / 2 : cols, task.a.cols());
   const Index threads = threads_for(work);
   // Threads share out the bands of rows if there are enough, and the columns if not.
-  Index bands = ceil_divide(rows, Kernel::band_rows);
+  Index bands = ceil_divide(rows, kernel.band_rows);
   const bool split_rows = task.lower_only || bands >= 2 * threads || rows >= cols;
   if (split_rows) bands = round_up(bands, task.lower_only && threads > 1 ? 2 * threads : threads);
-  const Index height = round_up(ceil_divide(rows, bands), Kernel::tile_rows);
-  const Index width = round_up(ceil_divide(cols, split_rows ? 1 : threads), Kernel::tile_cols);
+  const Index height = round_up(ceil_divide(rows, bands), kernel.tile_rows);
+  const Index width = round_up(ceil_divide(cols, split_rows ? 1 : threads), kernel.tile_cols);
   const Index across = ceil_divide(cols, width);
   const Index tasks = ceil_divide(rows, height) * across;
   parallel_for(tasks, work, [&](Index i) {
     const Index row = (tasks - 1 - i) / across * height;  // The longest bands of a triangle first.
     const Index col = i % across * width;
     const Index end = lesser(row + height, rows);
-    Kernel::run(task, out, row, end - row, col, task.lower_only ? end : lesser(width, cols - col));
+    kernel.run(task, out, row, end - row, col, task.lower_only ? end : lesser(width, cols - col));
   });
 #endif
 }

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "discern/core/kernels/pack.hpp"
+#include "discern/core/kernels/scratch.hpp"
 #include "discern/core/view.hpp"
 
 namespace discern::detail {
@@ -24,17 +25,18 @@ struct ProductTask {
 template <typename Scalar>
 class ProductKernel {
  public:
-  static constexpr Index tile_rows = 3 * lanes<Scalar>;
-  static constexpr Index tile_cols = vector_registers / 4;
-  static constexpr Index band_rows = 8 * tile_rows;  // A packed band stays in the L2 cache.
+  const Index pack_rows = widest_lanes<Scalar>();
+  const Index tile_rows = 3 * pack_rows;
+  const Index tile_cols = widest_registers() / 4;
+  const Index band_rows = 8 * tile_rows;  // A packed band stays in the L2 cache.
 
   /// Computes rows [row, row + rows) and columns [col, col + cols) of the task.
-  static void run(const ProductTask<Scalar>& task, Output<Scalar>& out, Index row, Index rows,
-                  Index col, Index cols) {
+  void run(const ProductTask<Scalar>& task, Output<Scalar>& out, Index row, Index rows, Index col,
+           Index cols) const {
     const Index depth = task.a.cols();
     const Index step = even_part(depth, depth_at_once(rows, task.b.by_rows()));
-    const Index padded_rows = round_up(rows, lanes<Scalar>);
-    Vector<Scalar> memory((padded_rows + (task.b.by_rows() ? group_cols : tile_cols)) * step);
+    const Index padded_rows = round_up(rows, pack_rows);
+    Scratch<Scalar> memory((padded_rows + (task.b.by_rows() ? group_cols : tile_cols)) * step);
     Scalar* const band = memory.data();
     Scalar* const panels = band + padded_rows * step;
     for (Index k = 0; k < depth; k += step) {
@@ -43,7 +45,7 @@ class ProductKernel {
       pack_band(task.a.block(row, k, rows, size), band);
       for (Index j = 0; j < cols; j += tile_cols) {
         const Index width = lesser(tile_cols, cols - j);
-        Tile tile{band, panels, 0, size, task.factor, task.add || k > 0};
+        Tile tile{band, panels, 1, tile_cols, size, task.factor, task.add || k > 0};
         if (right.by_rows()) {
           if (j % group_cols == 0)
             pack_panels(right.middleCols(j, lesser(group_cols, cols - j)), panels);
@@ -52,7 +54,8 @@ class ProductKernel {
           pack_panels(right.middleCols(j, width), panels);
         } else {
           tile.b = right.data() + j * right.stride();
-          tile.b_stride = right.stride();
+          tile.b_across = right.stride();
+          tile.b_down = 1;
         }
         for (Index i = row; i < row + rows; i += tile_rows, tile.a += tile_rows * size) {
           const Index height = lesser(tile_rows, row + rows - i);
@@ -65,34 +68,33 @@ class ProductKernel {
   }
 
  private:
-  using P = Pack<Scalar>;
   static constexpr Index most_depth = 256;
   static constexpr Index group_cols = 1024 / sizeof(Scalar);  // Long runs suit the prefetcher.
 
   struct Tile {
     const Scalar* a;
     const Scalar* b;
-    Index b_stride;  // Between columns; 0 if b is a packed panel, which goes row by row.
+    Index b_across, b_down;  // The steps between b's columns, and between its rows.
     Index depth;
     Scalar factor;
     bool add;
   };
 
   /// With few rows the product waits on memory, so it reads b in the order that b is stored.
-  static Index depth_at_once(Index rows, bool b_by_rows) {
+  Index depth_at_once(Index rows, bool b_by_rows) const {
     if (rows > 2 * tile_rows) return most_depth;
     return b_by_rows ? 32 : 4 * most_depth;
   }
 
-  static Index even_part(Index size, Index most) {
-    return round_up(ceil_divide(size, ceil_divide(size, most)), lanes<Scalar>);
+  Index even_part(Index size, Index most) const {
+    return round_up(ceil_divide(size, ceil_divide(size, most)), pack_rows);
   }
 
   /// Lays each strip of `tile_rows` rows out column by column, padded to whole registers.
-  static void pack_band(const View<Scalar>& a, Scalar* to) {
+  void pack_band(const View<Scalar>& a, Scalar* to) const {
     for (Index i = 0; i < a.rows(); i += tile_rows) {
       const View<Scalar> strip = a.middleRows(i, lesser(tile_rows, a.rows() - i));
-      const Index height = round_up(strip.rows(), lanes<Scalar>);
+      const Index height = round_up(strip.rows(), pack_rows);
       if (height > strip.rows()) std::fill_n(to, height * a.cols(), Scalar(0));
       if (a.by_rows()) {
         transpose_into(strip.data(), a.stride(), a.cols(), strip.rows(), to, height);
@@ -104,13 +106,15 @@ class ProductKernel {
   }
 
   /// Lays each panel of `tile_cols` columns out row by row, padded with zeros.
-  static void pack_panels(const View<Scalar>& b, Scalar* to) {
+  void pack_panels(const View<Scalar>& b, Scalar* to) const {
     const Index depth = b.rows();
     const Index whole = b.cols() / tile_cols * tile_cols;
     for (Index k = 0; k < depth; ++k) {
       for (Index j = 0; j < whole; j += tile_cols) {
-        std::memcpy(to + j * depth + k * tile_cols, b.data() + k * b.stride() + j,
-                    tile_cols * sizeof(Scalar));
+        const Scalar* const from = b.data() + k * b.stride() + j;
+        Scalar* const row = to + j * depth + k * tile_cols;
+        std::memcpy(row, from, 4 * sizeof(Scalar));
+        if (tile_cols == 8) std::memcpy(row + 4, from + 4, 4 * sizeof(Scalar));
       }
       if (whole == b.cols()) continue;
       for (Index j = 0; j < tile_cols; ++j) {
@@ -123,19 +127,20 @@ class ProductKernel {
                          Scalar* to, Index to_stride) {
     for (Index line = 0; line < lines; ++line, from += from_stride, to += to_stride) {
       Index i = 0;
-      for (; i + lanes<Scalar> <= length; i += lanes<Scalar>) P::load(from + i).store(to + i);
+      for (; i + lanes<Scalar> <= length; i += lanes<Scalar>)
+        Pack<Scalar>::load(from + i).store(to + i);
       for (; i < length; ++i) to[i] = from[i];
     }
   }
 
   /// Writes a tile to `out`, except for the top `hidden + j` entries of each column j.
-  static void place(Tile tile, Scalar* out, Index stride, Index height, Index width, Index hidden) {
-    const Index packs = ceil_divide(height, lanes<Scalar>);
-    if (height == packs * lanes<Scalar> && width == tile_cols && hidden + width <= 1) {
+  void place(Tile tile, Scalar* out, Index stride, Index height, Index width, Index hidden) const {
+    const Index packs = height > 2 * pack_rows ? 3 : height > pack_rows ? 2 : 1;
+    if (height == packs * pack_rows && width == tile_cols && hidden + width <= 1) {
       multiply(packs, tile, out, stride);
       return;
     }
-    Scalar part[tile_rows * tile_cols];
+    Scalar part[3 * most_lanes<Scalar> * 8];
     const bool add = tile.add;
     tile.add = false;
     multiply(packs, tile, part, tile_rows);
@@ -147,31 +152,33 @@ class ProductKernel {
   }
 
   static void multiply(Index packs, const Tile& tile, Scalar* out, Index stride) {
-    constexpr void (*kernels[2][3])(const Tile&, Scalar*, Index) = {
-        {multiply<1, false>, multiply<2, false>, multiply<3, false>},
-        {multiply<1, true>, multiply<2, true>, multiply<3, true>}};
-    kernels[tile.b_stride == 0][packs - 1](tile, out, stride);
+    with_widest_vectors([&](auto form) DISCERN_KERNEL {
+      if (packs == 3) return multiply<3>(form, tile, out, stride);
+      if (packs == 2) return multiply<2>(form, tile, out, stride);
+      multiply<1>(form, tile, out, stride);
+    });
   }
 
-  template <int Packs, bool Packed>
-  static void multiply(const Tile& tile, Scalar* out, Index stride) {
-    P sums[tile_cols][Packs];
+  template <int Packs, typename Form>
+  static DISCERN_INLINE void multiply(Form, const Tile& tile, Scalar* out, Index stride) {
+    using P = Pack<Scalar, Form>;
+    constexpr Index width = Form::registers / 4;
+    P sums[width][Packs];
     DISCERN_UNROLL
-    for (Index j = 0; j < tile_cols; ++j) {
+    for (Index j = 0; j < width; ++j) {
       DISCERN_UNROLL
       for (Index i = 0; i < Packs; ++i) sums[j][i] = P::all(0);
       prefetch(out + j * stride);
     }
     const Scalar* a = tile.a;
     const Scalar* b = tile.b;
-    const Index across = Packed ? 1 : tile.b_stride;
-    for (Index k = tile.depth; k > 0;
-         --k, a += Packs * lanes<Scalar>, b += Packed ? tile_cols : 1) {
+    const Index across = tile.b_across;
+    for (Index k = tile.depth; k > 0; --k, a += Packs * P::lanes, b += tile.b_down) {
       P left[Packs];
       DISCERN_UNROLL
-      for (Index i = 0; i < Packs; ++i) left[i] = P::load(a + i * lanes<Scalar>);
+      for (Index i = 0; i < Packs; ++i) left[i] = P::load(a + i * P::lanes);
       DISCERN_UNROLL
-      for (Index j = 0; j < tile_cols; ++j) {
+      for (Index j = 0; j < width; ++j) {
         const P right = P::all(b[j * across]);
         DISCERN_UNROLL
         for (Index i = 0; i < Packs; ++i) sums[j][i] = sums[j][i].plus(left[i], right);
@@ -180,10 +187,10 @@ class ProductKernel {
     const P factor = P::all(tile.factor);
     const bool add = tile.add;
     DISCERN_UNROLL
-    for (Index j = 0; j < tile_cols; ++j) {
+    for (Index j = 0; j < width; ++j) {
       DISCERN_UNROLL
       for (Index i = 0; i < Packs; ++i) {
-        Scalar* const to = out + j * stride + i * lanes<Scalar>;
+        Scalar* const to = out + j * stride + i * P::lanes;
         (add ? P::load(to) : P::all(0)).plus(sums[j][i], factor).store(to);
       }
     }

@@ -8,24 +8,28 @@
 namespace discern::detail {
 
 /// out[i] += row i of `a` times x, for `Rows` rows of `size` entries.
-template <int Rows, typename Scalar>
-void add_row_products(const Scalar* a, Index stride, const Scalar* x, Index size, Scalar* out) {
-  using P = Pack<Scalar>;
+template <int Rows, typename Form = PlainForm, typename Scalar>
+DISCERN_INLINE void add_row_products(const Scalar* a, Index stride, const Scalar* x, Index size,
+                                     Scalar* out) {
+  using P = Pack<Scalar, Form>;
   P sums[Rows];
   DISCERN_UNROLL
   for (auto& sum : sums) sum = P::all(0);
   Index k = 0;
-  for (; k + lanes<Scalar> <= size; k += lanes<Scalar>) {
+  for (; k + P::lanes <= size; k += P::lanes) {
     const P values = P::load(x + k);
     DISCERN_UNROLL
     for (Index i = 0; i < Rows; ++i) sums[i] = sums[i].plus(P::load(a + i * stride + k), values);
   }
+  Scalar totals[Rows];
   DISCERN_UNROLL
-  for (Index i = 0; i < Rows; ++i) {
-    Scalar sum = sums[i].sum();
-    for (Index rest = k; rest < size; ++rest) sum += a[i * stride + rest] * x[rest];
-    out[i] += sum;
+  for (Index i = 0; i < Rows; ++i) totals[i] = sums[i].sum();
+  for (; k < size; ++k) {
+    DISCERN_UNROLL
+    for (Index i = 0; i < Rows; ++i) totals[i] += a[i * stride + k] * x[k];
   }
+  DISCERN_UNROLL
+  for (Index i = 0; i < Rows; ++i) out[i] += totals[i];
 }
 
 /// out = a * x, for a matrix that is stored row by row and a vector with entries `step` apart.
@@ -41,14 +45,16 @@ void multiply_vector(const View<Scalar>& a, const Scalar* x, Index step, Scalar*
     for (Index k = 0; step != 1 && k < size; ++k) gathered[k] = x[(first + k) * step];
     const Scalar* const part = step == 1 ? x : gathered;
     const Scalar* const rows = a.data() + first;
-    Index i = 0;
-    for (; i + 8 <= a.rows(); i += 8)
-      add_row_products<8>(rows + i * stride, stride, part, size, out + i);
-    for (; i + 4 <= a.rows(); i += 4)
-      add_row_products<4>(rows + i * stride, stride, part, size, out + i);
-    for (; i + 2 <= a.rows(); i += 2)
-      add_row_products<2>(rows + i * stride, stride, part, size, out + i);
-    if (i < a.rows()) add_row_products<1>(rows + i * stride, stride, part, size, out + i);
+    with_widest_vectors([&](auto form) DISCERN_KERNEL {
+      using Form = decltype(form);
+      Index i = 0;
+      for (; i + 8 <= a.rows(); i += 8)
+        add_row_products<8, Form>(rows + i * stride, stride, part, size, out + i);
+      for (; i + 3 <= a.rows(); i += 3)
+        add_row_products<3, Form>(rows + i * stride, stride, part, size, out + i);
+      for (; i < a.rows(); ++i)
+        add_row_products<1, Form>(rows + i * stride, stride, part, size, out + i);
+    });
     first += size;
   }
 }

@@ -78,6 +78,7 @@ class ActiveSet {
 
   /// b = R^-1 b
   void solve_upper(Scalar* b) const {
+    using P = Pack<Scalar>;
     for (Index j = size() - 1; j >= 0; --j) {
       const Scalar* r = &R_(0, j);
       const Scalar value = b[j] *= inverse_diagonal_(j);
@@ -91,26 +92,27 @@ class ActiveSet {
 
   /// out = D'A x, for all the atoms and the padding. This is where a coder spends its time.
   void correlate(const Scalar* x, Scalar* out) const {
-    constexpr Index packs = Dictionary<Scalar>::padding / lanes<Scalar>;
-    for (Index row = 0; row < dictionary_.padded_size(); row += Dictionary<Scalar>::padding) {
-      P sums[packs];
-      DISCERN_UNROLL
-      for (auto& sum : sums) sum = P::all(0);
-      for (Index k = 0; k < size(); ++k) {
-        const P factor = P::all(x[k]);
-        const Scalar* column = columns_[k] + row;
+    with_widest_vectors([&](auto form) DISCERN_KERNEL {
+      using P = Pack<Scalar, decltype(form)>;
+      constexpr Index packs = lesser<Index>(8, Dictionary<Scalar>::padding / P::lanes);
+      for (Index row = 0; row < dictionary_.padded_size(); row += packs * P::lanes) {
+        P sums[packs];
         DISCERN_UNROLL
-        for (Index p = 0; p < packs; ++p)
-          sums[p] = sums[p].plus(P::load(column + p * lanes<Scalar>), factor);
+        for (auto& sum : sums) sum = P::all(0);
+        for (Index k = 0; k < size(); ++k) {
+          const P factor = P::all(x[k]);
+          const Scalar* column = columns_[k] + row;
+          DISCERN_UNROLL
+          for (Index p = 0; p < packs; ++p)
+            sums[p] = sums[p].plus(P::load(column + p * P::lanes), factor);
+        }
+        DISCERN_UNROLL
+        for (Index p = 0; p < packs; ++p) sums[p].store(out + row + p * P::lanes);
       }
-      DISCERN_UNROLL
-      for (Index p = 0; p < packs; ++p) sums[p].store(out + row + p * lanes<Scalar>);
-    }
+    });
   }
 
  private:
-  using P = Pack<Scalar>;
-
   const Dictionary<Scalar>& dictionary_;
   Indices atoms_;
   std::vector<const Scalar*> columns_;  // Of D'D.

@@ -56,7 +56,7 @@ template <typename Scalar>
 class Dictionary {
  public:
   /// Columns of D'D and of correlations are padded with zeros to a multiple of this.
-  static constexpr Index padding = 8 * lanes<Scalar>;
+  static constexpr Index padding = greater(4 * most_lanes<Scalar>, 8 * lanes<Scalar>);
 
   Dictionary() = default;
 

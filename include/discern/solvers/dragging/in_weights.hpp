@@ -31,7 +31,6 @@ class DraggingInWeights {
   Matrix<Scalar> targets() const;
 
  private:
-  using P = Pack<Scalar>;
   using Searches = std::vector<Lbfgs<Scalar>>;
 
   // Variables and gradients are held as [W b M], with a row for each class, and gradients have the
@@ -69,7 +68,7 @@ DraggingInWeights<Scalar>::DraggingInWeights(const Design<Scalar>& design,
     : design_(design),
       options_(options),
       rule_(options.alpha, options.beta),
-      rows_(round_up(design.class_count(), lanes<Scalar>)),
+      rows_(round_up(design.class_count(), widest_lanes<Scalar>())),
       labels_(rows_, -1),
       curvature_(1 / (1 + 1 / (options.alpha + options.beta))),
       cholesky_(design.gram.matrix, options.lambda / curvature_),
@@ -187,11 +186,6 @@ void DraggingInWeights<Scalar>::add_samples(const SampleBlock<Scalar>& block, In
   const Index n = features();
   const Index cached = (Index{1} << 19) / static_cast<Index>(sizeof(Scalar)) / n;
   const Index run = std::clamp<Index>(greater(cached, 4 * rows_) / 16 * 16, 32, 256);
-  // At the best target, the objective's terms are these factors times pull^2 and drag^2.
-  const double beta = options_.beta;
-  const P of_pull = P::all(static_cast<Scalar>(has_means() ? (1 + beta) / beta / 2 : 0));
-  const P of_drag = P::all(static_cast<Scalar>((1 + beta) / rule_.to_label / 2));
-  const P minus_beta = P::all(static_cast<Scalar>(-beta));
 
   sums.setZero(rows_, variable_count());
   Matrix<Scalar> outputs(rows_, run);
@@ -199,25 +193,32 @@ void DraggingInWeights<Scalar>::add_samples(const SampleBlock<Scalar>& block, In
   for_blocks(size, run, [&](Index offset, Index width) {
     block.outputs(variables_.leftCols(n), first + offset, outputs.leftCols(width));
     run_objectives.setZero();
-    for (Index j = 0; j < width; ++j) {
-      const Index own = block.classes[first + offset + j];
-      const Scalar root = block.roots(first + offset + j);
-      const P weight = P::all(root * root);
-      const Index mean_column = has_means() ? n + 1 + own : n;  // Without beta no mean is read.
-      for (Index c = 0; c < rows_; c += lanes<Scalar>) {
-        const auto add = [&](Scalar& to, const P& value) {
-          P::load(&to).plus(weight, value).store(&to);
-        };
-        const P f = P::load(&variables_(c, n)).plus(P::load(&outputs(c, j)), P::all(1 / root));
-        const auto [pull, drag] =
-            rule_.move(f, P::load(labels_.of(own) + c), P::load(&variables_(c, mean_column)));
-        const P residual = P::all(0) - pull - drag;
-        (residual * P::all(root)).store(&outputs(c, j));
-        add(sums(c, n), residual);
-        if (has_means()) add(sums(c, mean_column), pull.plus(minus_beta, drag));
-        add(run_objectives(c), (of_pull * pull * pull).plus(of_drag * drag, drag));
+    with_widest_vectors([&](auto form) DISCERN_KERNEL {
+      using P = Pack<Scalar, decltype(form)>;
+      // At the best target, the objective's terms are these factors times pull^2 and drag^2.
+      const double beta = options_.beta;
+      const P of_pull = P::all(static_cast<Scalar>(has_means() ? (1 + beta) / beta / 2 : 0));
+      const P of_drag = P::all(static_cast<Scalar>((1 + beta) / rule_.to_label / 2));
+      const P minus_beta = P::all(static_cast<Scalar>(-beta));
+      for (Index j = 0; j < width; ++j) {
+        const Index own = block.classes[first + offset + j];
+        const Scalar root = block.roots(first + offset + j);
+        const P weight = P::all(root * root);
+        const Index mean_column = has_means() ? n + 1 + own : n;  // Without beta no mean is read.
+        for (Index c = 0; c < rows_; c += P::lanes) {
+          const auto add = [&](Scalar& to, const P& value)
+                               DISCERN_KERNEL { P::load(&to).plus(weight, value).store(&to); };
+          const P f = P::load(&variables_(c, n)).plus(P::load(&outputs(c, j)), P::all(1 / root));
+          const auto [pull, drag] =
+              rule_.move(f, P::load(labels_.of(own) + c), P::load(&variables_(c, mean_column)));
+          const P residual = P::all(0) - pull - drag;
+          (residual * P::all(root)).store(&outputs(c, j));
+          add(sums(c, n), residual);
+          if (has_means()) add(sums(c, mean_column), pull.plus(minus_beta, drag));
+          add(run_objectives(c), (of_pull * pull * pull).plus(of_drag * drag, drag));
+        }
       }
-    }
+    });
     block.add_correlations(outputs.leftCols(width), first + offset, sums.leftCols(n));
     for (Index c = 0; c < rows_; ++c) objectives[c] += run_objectives(c);
   });
@@ -225,6 +226,7 @@ void DraggingInWeights<Scalar>::add_samples(const SampleBlock<Scalar>& block, In
 
 template <typename Scalar>
 Matrix<Scalar> DraggingInWeights<Scalar>::targets() const {
+  using P = Pack<Scalar>;
   const SampleBlock<Scalar>& held = design_.held();
   const Index n = features();
   Matrix<Scalar> T = design_.outputs(variables_.leftCols(n));

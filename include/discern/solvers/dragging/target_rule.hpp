@@ -12,8 +12,6 @@ namespace discern::detail {
 /// part of the way there.
 template <typename Scalar>
 struct TargetRule {
-  using P = Pack<Scalar>;
-
   Scalar to_mean;
   Scalar to_label;
 
@@ -22,11 +20,13 @@ struct TargetRule {
         to_label(static_cast<Scalar>(1 / (1 + (closeness + beta) / alpha))) {}
 
   /// t is f + pull + drag.
+  template <typename P>
   struct Move {
     P pull, drag;
   };
 
-  EIGEN_ALWAYS_INLINE Move move(const P& f, const P& y, const P& m) const {
+  template <typename P>
+  DISCERN_INLINE Move<P> move(const P& f, const P& y, const P& m) const {
     const P pull = P::all(to_mean) * (m - f);
     const P shortfall = (P::all(1) - y * (f + pull)).positive_part();
     return {pull, P::all(to_label) * y * shortfall};
