@@ -49,12 +49,11 @@ TEST_CASE("Converged means near the optimum, at any alpha, beta and lambda", "[d
       solve_dragging(tall, data.classes(), {alpha, beta, lambda, true, {}, 5000, 1e-11});
   REQUIRE(exact.report.stop == StopReason::converged);
 
-  const auto result = solve_dragging(X, data.classes(), {alpha, beta, lambda, true, solver});
-  if (result.report.stop == StopReason::converged) {
-    CHECK(error_of(MatrixXd(result.map.weights * X), MatrixXd(exact.map.weights * tall)) < 0.03);
-  } else {
-    CHECK((X.rows() > 45 || solver == DraggingSolver::alm));
-  }
+  // The paper's method has no momentum, so a fit that nearly passes through its samples is slow.
+  const int most = solver == DraggingSolver::alm ? 100000 : 2000;
+  const auto result = solve_dragging(X, data.classes(), {alpha, beta, lambda, true, solver, most});
+  CHECK(result.report.stop == StopReason::converged);
+  CHECK(error_of(MatrixXd(result.map.weights * X), MatrixXd(exact.map.weights * tall)) < 0.02);
 }
 
 TEMPLATE_TEST_CASE("Sparse samples reach the dense weights", "[dragging]", float, double) {

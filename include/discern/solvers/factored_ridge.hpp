@@ -33,7 +33,12 @@ class FactoredRidge {
   Matrix<Scalar> hat_matrix() const;
 
   /// The mean leverage of the samples, if `fit_outputs` has had to find it, and otherwise 0.
-  double known_leverage() const { return hat_.size() > 0 ? hat_.diagonal().mean() : 0; }
+  double known_leverage() const {
+    if (hat_.size() == 0) return 0;
+    double sum = design_.centred ? 1 : 0;  // The intercept's part.
+    for (Index i = 0; i < hat_.rows(); ++i) sum += hat_(i, i);
+    return sum / as_double(hat_.rows());
+  }
 
   /// Centres and weighs `targets` as the design's samples are, and returns their mean.
   static Vector<Scalar> prepare(const Design<Scalar>& design, Matrix<Scalar>& targets);

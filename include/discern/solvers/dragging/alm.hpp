@@ -26,8 +26,10 @@ class DraggingByAlm {
 
   Matrix<Scalar> update_copy(const Matrix<Scalar>& T, const Matrix<Scalar>& H) const;
 
-  Matrix<Scalar> update_slack(const Matrix<Scalar>& T) const {
-    return (Y_.cwiseProduct(T).array() - 1).cwiseMax(Scalar(0));
+  /// The slack of the next T. That of the last one would hold each step to about 1 / alpha.
+  Matrix<Scalar> update_slack(const Matrix<Scalar>& F, const Matrix<Scalar>& U,
+                              const Matrix<Scalar>& H) const {
+    return (Y_.cwiseProduct(F + mu_ * U - H).array() / (1 + mu_) - 1).cwiseMax(Scalar(0));
   }
 
   /// The squared sizes of T - U, and of the objective's gradient in T.
@@ -61,11 +63,11 @@ DraggingResult<Scalar> DraggingByAlm<Scalar>::solve(Iterations iterations) {
   Matrix<Scalar> H = E;
   bool settled = false;
   do {
+    E = update_slack(F, U, H);
     T = update_targets(F, E, U, H);  // eq. 21
     U = update_copy(T, H);           // eq. 22
-    E = update_slack(T);
-    H += mu_ * (T - U);  // eq. 23
-    problem_.fit(now);   // W and b, by a ridge system that is factorised once
+    H += mu_ * (T - U);              // eq. 23
+    problem_.fit(now);               // W and b, by a ridge system that is factorised once
 
     const Residuals residuals = find_residuals(now, E, U, H);
     settled =
