@@ -16,12 +16,16 @@
 #include "discern/model/estimator.hpp"
 #include "discern/samples/streamed_design.hpp"
 #include "discern/solvers/dragging.hpp"
+#include "discern/solvers/dragging/scatter_weight.hpp"
 
 namespace discern {
 
 struct WCSDLSROptions {
+  /// As `beta`: 0.1, or less where classes are unequal, very many, or have many samples.
+  static constexpr double automatic_beta = detail::automatic_near(0.1);
+
   double alpha = 1;              ///< How firmly the targets are held to the dragged labels.
-  double beta = 0.1;             ///< The weight of the targets' within-class scatter.
+  double beta = automatic_beta;  ///< The weight of the targets' within-class scatter.
   std::optional<double> lambda;  ///< The ridge penalty. Automatic: from leave-one-out ridge.
   bool intercept = true;
   DraggingSolver solver = DraggingSolver::accelerated;
@@ -31,9 +35,10 @@ struct WCSDLSROptions {
   Rule rule = Rule::argmax;
   PenaltyForm penalty = PenaltyForm::automatic;  ///< How the features share the penalty.
 
-  /// The paper's algorithm. Its constants are not known to us, so they are the defaults.
+  /// The paper's algorithm. Its constants are not known to us, so these are our own.
   static WCSDLSROptions paper() {
     WCSDLSROptions options;
+    options.beta = 0.1;
     options.intercept = false;
     options.solver = DraggingSolver::alm;
     return options;
@@ -84,7 +89,8 @@ namespace detail {
 template <>
 inline void list_fields(WCSDLSROptions& options, FieldList& fields) {
   fields.number("alpha", options.alpha, Range::positive, "holds the targets to the dragged labels");
-  fields.number("beta", options.beta, Range::non_negative, "weight of the within-class scatter");
+  fields.number("beta", options.beta, WCSDLSROptions::automatic_beta, Range::non_negative,
+                "weight of the within-class scatter");
   fields.number("lambda", options.lambda, Range::positive, "ridge penalty");
   fields.flag("intercept", options.intercept, "fit an intercept");
   fields.choice("solver", options.solver, {"accelerated", "alm"}, "both reach the same weights");
@@ -114,13 +120,17 @@ struct WCSDLSRMethod : LinearMethod<Scalar> {
   /// The paper's steps are in solvers/dragging/alm.hpp, and the faster solvers are beside them.
   template <typename AnyDesign>
   FitReport learn(AnyDesign& design, const Options& options, const ProgressCallback& progress) {
-    const DraggingOptions problem{options.alpha,     options.beta,   {},
+    const double beta = options.beta == Options::automatic_beta
+                            ? scatter_weight(0.1, design.class_weights, design.spreads)
+                            : options.beta;
+    const DraggingOptions problem{options.alpha,     beta,           {},
                                   options.intercept, options.solver, options.max_iterations,
                                   options.tolerance};
     const PenaltyRequest lambda = dragging_penalty(options.lambda, options.penalty);
     DraggingResult<Scalar> result = TunedDragging<Scalar>::fit(design, problem, lambda, progress);
     this->linear = std::move(result.map);
     this->spreads = design.spreads;
+    result.report.chosen["beta"] = beta;
     return result.report;
   }
 };

@@ -13,7 +13,7 @@ TEST_CASE_METHOD(Shell, "Wrong usage and bad input give one message that helps",
   ok("discern train train.csv -o m");
   fails("discern predict m test.csv --probabilities", 1, "train it with --probabilities");
   fails("discern predict m test.csv > /dev/full", 1, "cannot write the output");
-  CHECK_THAT(ok("discern --help"), says("Examples") && says("lcksvd2") && says("beta=0.1"));
+  CHECK_THAT(ok("discern --help"), says("Examples") && says("lcksvd2") && says("beta=auto"));
 }
 
 TEST_CASE_METHOD(Shell, "A flag that has no effect is named", "[cli]") {

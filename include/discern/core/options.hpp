@@ -38,6 +38,12 @@ enum class ClassWeight {
 
 namespace detail {
 
+/// The default of a plain number that the fit chooses unless you give one. It reads as `usual`, and
+/// differs from it in the last digits, so that `usual` itself can be given.
+constexpr double automatic_near(double usual) {
+  return usual * (1 + 1e-14);
+}
+
 enum class Range { positive, non_negative, fraction };
 
 class FieldList {
@@ -62,6 +68,19 @@ class FieldList {
                          value = Value();
                          return true;
                        }});
+  }
+
+  /// A plain number that is chosen automatically while it has the value `automatic`.
+  void number(const char* name, double& value, double automatic, Range range, const char* help) {
+    number(name, value, range, help);
+    Field& field = fields_.back();
+    if (value == automatic) field.info.value = "auto";
+    field.info.allowed += ", or auto";
+    field.assign = [&value, automatic, given = std::move(field.assign)](const std::string& text) {
+      if (text != "auto") return given(text);
+      value = automatic;
+      return true;
+    };
   }
 
   /// An enum or a bool, with the name of each value in order.

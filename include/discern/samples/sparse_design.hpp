@@ -24,6 +24,7 @@ class SparseDesign {
   const TrainingSet<Scalar>& data;
   SparseView<Scalar> X;
   Vector<Scalar> spreads;  ///< Each feature's standard deviation, in the caller's units.
+  Vector<Scalar> class_weights;
 
   /// Whether the largest feature's values dwarf the typical feature's.
   bool has_mixed_units() const;
@@ -47,7 +48,10 @@ class SparseDesign {
 
 template <typename Scalar>
 SparseDesign<Scalar>::SparseDesign(const TrainingSet<Scalar>& samples)
-    : data(samples), X(samples.sparse), spreads(X.feature_count) {
+    : data(samples),
+      X(samples.sparse),
+      spreads(X.feature_count),
+      class_weights(to_vector<Scalar>(samples.class_weights())) {
   sums_ = energies_ = presence_ = Vector<double>::Zero(X.feature_count);
   for (Index i = 0; i < X.sample_count; ++i) {
     const double weight = data.weight(i);

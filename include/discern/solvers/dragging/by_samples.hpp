@@ -60,6 +60,9 @@ class DraggingBySamples {
     Matrix<Scalar> totals;        // Of the steps squared, the residuals squared, and the objective.
   };
 
+  /// Without scatter no mean is read, so one column stands for all the classes' means.
+  bool has_means() const { return options_.beta > 0; }
+
   void prepare(const Indices& rows, double lambda);
 
   template <int Registers>
@@ -104,8 +107,8 @@ DraggingBySamples<Scalar>::DraggingBySamples(const SparseDesign<Scalar>& design,
     Band& band = bands_[k];
     band.first = k * registers / count(bands_) * lanes<Scalar>;
     const Index height = (k + 1) * registers / count(bands_) * lanes<Scalar> - band.first;
-    band.means.resize(height, C);
-    for (Index c = 0; c < C; ++c)
+    band.means.resize(height, has_means() ? C : 1);
+    for (Index c = 0; c < band.means.cols(); ++c)
       band.means.col(c) = Eigen::Map<const Vector<Scalar>>(labels_.of(c) + band.first, height);
     band.intercept.setConstant(height, options.intercept ? labels_.of(1)[0] : 0);
     band.residual_sum.setZero(height);
@@ -222,6 +225,7 @@ void DraggingBySamples<Scalar>::pass(Band& band, const Indices& order) const {
 
     const Index i = order[turn];
     const Index own = design_.data.classes[i];
+    const Index mean = has_means() ? own : 0;
     const Index end = X.starts[i + 1];
     P outputs[Registers];
     DISCERN_UNROLL
@@ -243,7 +247,7 @@ void DraggingBySamples<Scalar>::pass(Band& band, const Indices& order) const {
       const P y = P::load(labels_.of(own) + band.first + c);
       const P before = P::load(&band.residuals(c, i));
       const P without_self = outputs[r] + P::load(&band.intercept(c)) - P::all(step.self) * before;
-      const auto move = step.rule.move(without_self, y, P::load(&band.means(c, own)));
+      const auto move = step.rule.move(without_self, y, P::load(&band.means(c, mean)));
       const P to_target = targets_ == Targets::dragged ? move.pull + move.drag : y - without_self;
       const P after = P::all(step.closeness) * to_target;
       const P change = after - before;
@@ -252,7 +256,7 @@ void DraggingBySamples<Scalar>::pass(Band& band, const Indices& order) const {
       any_change = any_change.plus(change, change);
       add(&band.intercept(c), changes[r], P::all(constant_));
       add(&band.residual_sum(c), weight, change);
-      add(&band.target_sums(c, own), weight, without_self + to_target);
+      add(&band.target_sums(c, mean), weight, without_self + to_target);
       add(&band.totals(c, 0), weight * change, change);
       add(&band.totals(c, 1), weight * after, after);
       add(&band.totals(c, 2), weight * after, y);  // At the optimum these add up to the objective.
@@ -273,6 +277,7 @@ void DraggingBySamples<Scalar>::pass(Band& band, const Indices& order) const {
 template <typename Scalar>
 double DraggingBySamples<Scalar>::end_pass(Band& band) const {
   band.intercept += constant_ / lambda_ * band.residual_sum;
+  if (!has_means()) return 0;
   Matrix<Scalar>& found = band.target_sums;
   for (Index c = 0; c < found.cols(); ++c) {
     found.col(c) *= static_cast<Scalar>(class_weights_(c) > 0 ? 1 / class_weights_(c) : 0);
