@@ -16,7 +16,6 @@
 #include "discern/model/estimator.hpp"
 #include "discern/samples/streamed_design.hpp"
 #include "discern/solvers/dragging.hpp"
-#include "discern/solvers/dragging/scatter_weight.hpp"
 
 namespace discern {
 
@@ -118,28 +117,31 @@ struct WCSDLSRMethod : LinearMethod<Scalar> {
 
  private:
   /// The paper's steps are in solvers/dragging/alm.hpp, and the faster solvers are beside them.
-  template <typename AnyDesign>
-  FitReport learn(AnyDesign& design, const Options& options, const ProgressCallback& progress) {
-    const double beta = options.beta == Options::automatic_beta
-                            ? scatter_weight(0.1, design.class_weights, design.spreads)
-                            : options.beta;
-    const DraggingOptions problem{options.alpha,     beta,           {},
-                                  options.intercept, options.solver, options.max_iterations,
-                                  options.tolerance};
-    const PenaltyRequest lambda = dragging_penalty(options.lambda, options.penalty);
-    DraggingResult<Scalar> result = TunedDragging<Scalar>::fit(design, problem, lambda, progress);
+  template <typename Samples>
+  FitReport learn(Samples& samples, const Options& options, const ProgressCallback& progress) {
+    const bool automatic = options.beta == Options::automatic_beta;
+    const LinearProblem problem{{options.alpha,
+                                 automatic ? 0.1 : options.beta,
+                                 {},
+                                 options.intercept,
+                                 options.solver,
+                                 options.max_iterations,
+                                 options.tolerance},
+                                dragging_penalty(options.lambda, options.penalty),
+                                Targets::dragged,
+                                automatic};
+    LinearFit<Scalar> result = TunedDragging<Scalar>::fit(samples, problem, progress);
     this->linear = std::move(result.map);
-    this->spreads = design.spreads;
-    result.report.chosen["beta"] = beta;
-    return result.report;
+    this->spreads = std::move(result.spreads);
+    result.report.chosen.emplace("beta", options.beta);
+    return std::move(result.report);
   }
 };
 
 template <typename Scalar>
 FitReport WCSDLSRMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
                                      const ProgressCallback& progress) {
-  return with_design(data, options.intercept,
-                     [&](auto& design) { return learn(design, options, progress); });
+  return learn(data, options, progress);
 }
 
 template <typename Scalar>

@@ -60,8 +60,8 @@ struct DLSRMethod : LinearMethod<Scalar> {
 
  private:
   /// This is WCSDLSR with no scatter and an infinite alpha, on targets of 0 and 1 for -1 and 1.
-  template <typename AnyDesign>
-  FitReport learn(AnyDesign& design, const Options& options, const ProgressCallback& progress) {
+  template <typename Samples>
+  FitReport learn(Samples& samples, const Options& options, const ProgressCallback& progress) {
     const DraggingOptions problem{
         infinity,         0, {}, true, DraggingSolver::accelerated, options.max_iterations,
         options.tolerance};
@@ -71,9 +71,9 @@ struct DLSRMethod : LinearMethod<Scalar> {
       step.objective /= 2;
       return !progress || progress(step);
     };
-    DraggingResult<Scalar> result = TunedDragging<Scalar>::fit(design, problem, lambda, halved);
+    LinearFit<Scalar> result = TunedDragging<Scalar>::fit(samples, {problem, lambda}, halved);
     this->linear = {result.map.weights / 2, (result.map.intercept.array() + 1) / 2};
-    this->spreads = design.spreads;
+    this->spreads = result.spreads;
     for (double& objective : result.report.objective) objective /= 2;
     return result.report;
   }
@@ -82,7 +82,7 @@ struct DLSRMethod : LinearMethod<Scalar> {
 template <typename Scalar>
 FitReport DLSRMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
                                   const ProgressCallback& progress) {
-  return with_design(data, true, [&](auto& design) { return learn(design, options, progress); });
+  return learn(data, options, progress);
 }
 
 template <typename Scalar>

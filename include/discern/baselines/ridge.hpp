@@ -63,8 +63,8 @@ struct RidgeMethod : LinearMethod<Scalar> {
 
  private:
   FitReport learn(Design<Scalar>& design, const Options& options, const ProgressCallback& progress);
-  FitReport learn(SparseDesign<Scalar>& design, const Options& options,
-                  const ProgressCallback& progress);
+  FitReport learn_sparse(const TrainingSet<Scalar>& data, const Options& options,
+                         const ProgressCallback& progress);
 };
 
 template <typename Scalar>
@@ -82,8 +82,8 @@ FitReport RidgeMethod<Scalar>::learn(Design<Scalar>& design, const Options& opti
 
 /// Without a Gram matrix there is no closed form, so this is dragging with targets that stay put.
 template <typename Scalar>
-FitReport RidgeMethod<Scalar>::learn(SparseDesign<Scalar>& design, const Options& options,
-                                     const ProgressCallback& progress) {
+FitReport RidgeMethod<Scalar>::learn_sparse(const TrainingSet<Scalar>& data, const Options& options,
+                                            const ProgressCallback& progress) {
   const DraggingOptions problem{infinity,
                                 0,
                                 {},
@@ -91,10 +91,10 @@ FitReport RidgeMethod<Scalar>::learn(SparseDesign<Scalar>& design, const Options
                                 DraggingSolver::accelerated,
                                 options.max_iterations,
                                 options.tolerance};
-  DraggingResult<Scalar> result = TunedDragging<Scalar>::fit(
-      design, problem, {options.lambda, options.penalty}, progress, Targets::one_hot);
+  LinearFit<Scalar> result = SparseDragging<Scalar>::fit(
+      data, {problem, {options.lambda, options.penalty}, Targets::one_hot}, progress);
   this->linear = std::move(result.map);
-  this->spreads = design.spreads;
+  this->spreads = result.spreads;
   return result.report;
 }
 
@@ -109,8 +109,8 @@ FitReport RidgeMethod<Scalar>::fit_sums(const SumsSource& source, const Options&
 template <typename Scalar>
 FitReport RidgeMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
                                    const ProgressCallback& progress) {
-  return with_design(data, options.intercept,
-                     [&](auto& design) { return learn(design, options, progress); });
+  if (stays_sparse(data)) return learn_sparse(data, options, progress);
+  return learn(*design_of(data, options.intercept), options, progress);
 }
 
 template <typename Scalar>

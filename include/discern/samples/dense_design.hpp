@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -160,5 +161,23 @@ Index DenseDesign<Scalar>::distinct_count() const {
 }
 
 DISCERN_COMPILE_ONCE(class DenseDesign);
+
+/// Sparse samples that are few, or mostly filled in, are made dense, because the dense solvers are
+/// then faster and exact.
+template <typename Scalar>
+bool stays_sparse(const TrainingSet<Scalar>& data) {
+  return data.is_sparse() && size_product(data.feature_count(), data.sample_count()) >
+                                 size_product(4, data.sparse.entry_count()) + 1e6;
+}
+
+/// The design of samples in memory.
+template <typename Scalar>
+std::unique_ptr<Design<Scalar>> design_of(const TrainingSet<Scalar>& data, bool centre) {
+  if (!data.is_sparse()) return std::make_unique<DenseDesign<Scalar>>(data, centre);
+  const Matrix<Scalar> storage = data.sparse.to_dense();
+  TrainingSet<Scalar> filled = data;
+  filled.replace_samples({storage});
+  return std::make_unique<DenseDesign<Scalar>>(filled, centre);
+}
 
 }  // namespace discern::detail

@@ -124,27 +124,4 @@ AffineMap<Scalar> SparseDesign<Scalar>::on_raw_samples(AffineMap<Scalar> map) co
 
 DISCERN_COMPILE_ONCE(class SparseDesign);
 
-/// Calls `use` with the design that suits `data`, and returns its result. Sparse samples that are
-/// few, or mostly filled in, are made dense, because the dense solvers are then faster and exact.
-template <typename Scalar, typename Use>
-auto with_design(const TrainingSet<Scalar>& data, bool intercept, const Use& use) {
-  TrainingSet<Scalar> filled;
-  Matrix<Scalar> storage;
-  if (data.is_sparse()) {
-    const SparseView<Scalar>& X = data.sparse;
-    const double entries = X.starts[X.sample_count] - X.starts[0];
-    if (size_product(X.feature_count, X.sample_count) > 4 * entries + 1e6) {
-      SparseDesign<Scalar> design(data);
-      return use(design);
-    }
-    storage.setZero(X.feature_count, X.sample_count);
-    for (Index i = 0; i < X.sample_count; ++i) {
-      for (Index k = X.starts[i]; k < X.starts[i + 1]; ++k) storage(X.features[k], i) = X.values[k];
-    }
-    filled = {storage, data.classes, data.class_count, data.weights, data.groups};
-  }
-  DenseDesign<Scalar> design(data.is_sparse() ? filled : data, intercept);
-  return use(design);
-}
-
 }  // namespace discern::detail

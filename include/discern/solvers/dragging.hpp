@@ -41,7 +41,7 @@ DraggingResult<Scalar> solve_dragging(const Eigen::DenseBase<Derived>& X, const 
   data.class_count = detail::count(present);
   detail::DenseDesign<Scalar> design(data, options.intercept);
   if (options.solver == DraggingSolver::alm || design.is_wide())
-    return detail::TunedDragging<Scalar>::fit(design, options, {options.lambda}, {});
+    return detail::TunedDragging<Scalar>::solve(design, options, {});
   detail::DraggingInWeights<Scalar> solver(design, options);
   DraggingResult<Scalar> result = solver.solve(detail::Iterations(options.max_iterations));
   result.targets = solver.targets();

@@ -5,15 +5,10 @@
 
 #include "discern/core/limits.hpp"
 #include "discern/samples/sparse_design.hpp"
-#include "discern/solvers/dragging/problem.hpp"
+#include "discern/solvers/dragging/linear_problem.hpp"
 #include "discern/solvers/dragging/target_rule.hpp"
 
 namespace discern::detail {
-
-enum class Targets {
-  dragged,  ///< From labels of +1 and -1.
-  one_hot,  ///< Held at 1 and 0, which is ridge regression.
-};
 
 /// The solver for sparse samples: coordinate steps on the dual, one sample at a time.
 ///

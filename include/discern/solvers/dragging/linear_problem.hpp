@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "discern/solvers/dragging/problem.hpp"
+#include "discern/solvers/dragging/scatter_weight.hpp"
+#include "discern/solvers/penalty/penalty_form.hpp"
+
+namespace discern::detail {
+
+enum class Targets {
+  dragged,  ///< From labels of +1 and -1.
+  one_hot,  ///< Held at 1 and 0, which is ridge regression.
+};
+
+/// What WCSDLSR, DLSR and ridge ask of the solvers, whatever kind of samples they are given.
+struct LinearProblem {
+  DraggingOptions options;  ///< Its lambda is not read.
+  PenaltyRequest penalty;
+  Targets targets = Targets::dragged;
+  bool lowers_beta = false;  ///< Whether beta is only the most that `scatter_weight` may give.
+
+  template <typename Scalar>
+  DraggingOptions options_for(const Vector<Scalar>& class_weights,
+                              const Vector<Scalar>& spreads) const {
+    DraggingOptions suited = options;
+    if (lowers_beta) suited.beta = scatter_weight(options.beta, class_weights, spreads);
+    return suited;
+  }
+
+  /// `report`, with what was chosen.
+  FitReport noting(FitReport report, const ChosenPenalty& chosen,
+                   const DraggingOptions& used) const {
+    report = with_choices(std::move(report), chosen.choices);
+    report.chosen["lambda"] = chosen.value;
+    if (lowers_beta) report.chosen["beta"] = used.beta;
+    return report;
+  }
+};
+
+template <typename Scalar>
+struct LinearFit {
+  AffineMap<Scalar> map;
+  Vector<Scalar> spreads;  ///< Each feature's standard deviation.
+  FitReport report;
+};
+
+/// Dragged targets are easier to fit than fixed ones, so they want less of a penalty than ridge.
+/// But targets move only where the fit leaves a residual, so a fit that passes through every sample
+/// would never drag them. The bound on the leverage prevents that.
+inline PenaltyRequest dragging_penalty(std::optional<double> given, PenaltyForm form) {
+  return {given, form, 0.9, 0.3};
+}
+
+}  // namespace discern::detail
