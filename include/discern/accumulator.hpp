@@ -153,7 +153,7 @@ class Accumulator {
     detail::Writer out;
     detail::write_labels(out, labels_);
     table_.write(out);
-    detail::write_file(destination, out.bytes(), out.version());
+    detail::write_file(destination, out.bytes());
   }
 
   // Each change is made to a copy, which shares the sums, and is moved here when it is complete.

@@ -6,9 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "discern/evaluation/splits.hpp"
-#include "discern/model/calibration_fit.hpp"
 #include "discern/model/classifier.hpp"
+#include "discern/model/curve_fit.hpp"
+#include "discern/model/hold_out.hpp"
+#include "discern/model/stranger_fit.hpp"
 #include "discern/model/wrapper.hpp"
 
 namespace discern {
@@ -28,9 +29,9 @@ template <typename Scalar>
 class CalibratedModel;
 }
 
-/// Probabilities for any classifier, and the answer "unknown". The probabilities are
-/// softmax(scores / temperature + offsets), fitted on cross-validated scores. The scores and
-/// `predict` stay the classifier's own.
+/// Probabilities for any classifier, and the answer "unknown". They are fitted on
+/// cross-validated scores. The scores stay the classifier's own, and `predict` gives the likeliest
+/// class. `Auto` and `BoostedTrees` have probabilities already, and are fitted only once.
 ///
 ///     Calibrated model(WCSDLSR<double>{});
 ///     model.fit(X, y);
@@ -50,7 +51,7 @@ class Calibrated : public Classifier<typename Inner::Scalar, typename Inner::Lab
 
   /// The classifier, fitted on all the data. Before `fit` it throws `NotFitted`.
   Inner classifier() const {
-    return this->template around<Inner>(this->template model_as<Model>().inner(), this->columns());
+    return this->template around<Inner>(*this->template model_as<Model>().inner(), false);
   }
 
   /// What the scores are divided by. `calibration()` has the rest.
@@ -117,27 +118,29 @@ class CalibratedModel final : public Wrapper<Scalar> {
   Capabilities capabilities() const override {
     Capabilities can = inner_->capabilities();
     can.sums = can.stream = false;
+    can.probabilities = true;
     return can;
   }
 
   FitReport fit(const TrainingSet<Scalar>& data, const ProgressCallback& progress) override;
-  const Calibration* calibration() const override { return &calibration_; }
-
-  void write(Writer& out) const override {
-    write_options(out, options_);
-    write_calibration(out, calibration_);
-    write_model(out, *inner_);
-  }
+  HeldOutScores take_held_out() override { return std::exchange(held_out_, {}); }
+  std::optional<Calibration> calibration() const override { return calibration_; }
 
  private:
   using Wrapper<Scalar>::inner_;
 
-  HeldOutScores cross_validate(const TrainingSet<Scalar>& data, const ProgressCallback& progress,
-                               const bool& cancelled) const;
+  void write(Writer& out) const override {
+    write_options(out, options_);
+    write_calibration(out, calibration_);
+    inner_->write_model(out);
+  }
+
+  std::vector<Split> folds_of(const TrainingSet<Scalar>& data) const;
 
   CalibrationOptions options_;
   std::shared_ptr<Model<Scalar>> unfitted_;  // The inner model, while it may still change.
   Calibration calibration_;
+  HeldOutScores held_out_;
 };
 
 template <typename Scalar>
@@ -150,63 +153,36 @@ FitReport CalibratedModel<Scalar>::fit(const TrainingSet<Scalar>& data,
   };
   if (options_.accept < 1)
     check_entries("the classes' mean scores", data.class_count, data.class_count);
-  FitReport remarks;
-  {
-    const HeldOutScores held = cross_validate(data, watch, cancelled);
-    LogLossFit(held).solve(calibration_);
-    if (options_.accept < 1) {
-      calibration_.strangers = fit_stranger_gate(held);
-      remarks = remarks_on_strangers(held, options_.accept);
-    }
-  }
+  const bool has_own = inner_->capabilities().probabilities;
+  if (!has_own) held_out_ = HoldOut<Scalar>::run(*inner_, data, folds_of(data), watch);
+  FitReport report = unfitted_->fit(data, watch);
+  if (has_own) held_out_ = unfitted_->take_held_out();
+  calibration_ =
+      has_own
+          ? *inner_->calibration()
+          : Calibration{CurveFit<Scalar>::fit(held_out_, data.class_count, inner_->score_scale())};
   calibration_.threshold = options_.threshold;
   calibration_.accept = options_.accept;
+  report.chosen["temperature"] = calibration_.temperature;
+  if (options_.accept == 1) return report;
 
-  remarks.chosen["temperature"] = calibration_.temperature;
-  return with_choices(unfitted_->fit(data, watch), remarks);
+  require(held_out_.unseen_count > 0,
+          "there are too few samples to hold any out, and so to tell strangers");
+  calibration_.strangers = fit_stranger_gate(held_out_);
+  return with_choices(report, remarks_on_strangers(held_out_, options_.accept));
 }
 
 template <typename Scalar>
-HeldOutScores CalibratedModel<Scalar>::cross_validate(const TrainingSet<Scalar>& data,
-                                                      const ProgressCallback& progress,
-                                                      const bool& cancelled) const {
-  const std::vector<Split> splits =
-      stratified_folds(data.classes, options_.folds, options_.seed, data.groups);
-  check_entries("the held-out scores", data.class_count, data.sample_count());
-  HeldOutScores held;
-  held.scores.resize(data.class_count, data.sample_count());
-  std::vector<bool> class_is_scored(data.class_count);
-  SampleStorage<Scalar> storage;
-  std::shared_ptr<Model<Scalar>> model;
-  const auto add_scores = [&](const Indices& rows) {
-    if (rows.empty()) return;
-    Matrix<Scalar> scores(data.class_count, count(rows));
-    model->score_any(data.view().pick(rows, storage), scores);
-    require(scores.allFinite(), "the held-out scores left the range of the scalar type; rescale X");
-    held.scores.middleCols(count(held.classes), count(rows)) = scores.template cast<double>();
-    for (const Index i : rows) {
-      held.classes.push_back(data.classes[i]);
-      held.weights.push_back(data.weight(i));
-      class_is_scored[data.classes[i]] = true;
-    }
-  };
-  for (const Split& split : splits) {
-    model = inner_->blank();
-    model->fit(data.subset(split.train, storage), progress);
-    add_scores(split.test);
-    if (cancelled) break;
-  }
-  held.unseen_count = count(held.classes);
-
-  // A class with one sample, or one group, is never held out. Without any scores of its own it
-  // would get no probability, and all its samples would be strangers.
-  Indices never_held_out;
-  for (Index i = 0; i < data.sample_count(); ++i) {
-    if (!class_is_scored[data.classes[i]]) never_held_out.push_back(i);
-  }
-  add_scores(never_held_out);
-  held.scores.conservativeResize(Eigen::NoChange, count(held.classes));
-  return held;
+std::vector<Split> CalibratedModel<Scalar>::folds_of(const TrainingSet<Scalar>& data) const {
+  const Index folds = options_.folds;
+  require(folds >= 2, "folds is ", folds, "; it must be at least 2");
+  check_entries("the folds' row numbers", folds, data.sample_count());
+  std::vector<Split> splits;
+  if (folds <= data.sample_count()) splits = splits_of(deal_folds(data, folds, options_.seed));
+  require(count(splits) == folds, "there are too few ", data.groups.empty() ? "samples" : "groups",
+          " to hold any out of ", folds,
+          " folds; copies of a row count as one, and a class needs two");
+  return splits;
 }
 
 DISCERN_COMPILE_ONCE(class CalibratedModel);

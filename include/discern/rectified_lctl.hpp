@@ -22,6 +22,7 @@
 #include "discern/model/estimator.hpp"
 #include "discern/samples/batches.hpp"
 #include "discern/solvers/rectified_problem.hpp"
+#include "discern/stages/entry_stages.hpp"
 
 namespace discern {
 
@@ -49,7 +50,7 @@ struct RectifiedLCTLOptions {
 ///     Eigen::MatrixXd codes = model.transform(X_new);
 ///
 /// `Scalar` is float or double, and `Label` an integer type or std::string. The calls that all
-/// classifiers share are explained in model/classifier.hpp and model/predictor.hpp.
+/// classifiers share are explained in model/classifier.hpp and stages/predictor.hpp.
 template <typename Scalar = double, typename Label = int>
 class RectifiedLCTL : public detail::Estimator<RectifiedLCTL<Scalar, Label>,
                                                detail::RectifiedLCTLMethod<Scalar>, Label> {
@@ -102,6 +103,7 @@ struct RectifiedLCTLMethod {
   using Scalar = Scalar_;
   using Options = RectifiedLCTLOptions;
   static constexpr const char* name = "rlctl";
+  static constexpr ScoreScale score_scale = ScoreScale::one_hot;
 
   AffineMap<Scalar> transform_map;
   AffineMap<Scalar> head;
@@ -117,13 +119,12 @@ struct RectifiedLCTLMethod {
 
   Index feature_count() const { return transform_map.weights.cols(); }
   Matrix<Scalar> transform(const View<Scalar>& samples) const;
-  void score(const View<Scalar>& samples, Output<Scalar> scores) const;
   Vector<double> importances() const { return importances_; }
 
-  void add_stages(Stages<Scalar>& stages) const {
-    stages.affine(transform_map);
-    stages.rectify();
-    stages.affine(head);
+  Stages<Scalar> stages(const std::shared_ptr<const void>& owner) const {
+    return {{affine_stage(owner, transform_map),
+             std::make_shared<RectifyStage<Scalar>>(head.weights.cols()),
+             affine_stage(owner, head)}};
   }
 
   void list_learned(NamedMatrices<Scalar>& matrices) const {
@@ -253,15 +254,6 @@ Matrix<Scalar> RectifiedLCTLMethod<Scalar>::transform(const View<Scalar>& sample
   Matrix<Scalar> codes = apply(transform_map, samples);
   codes = codes.cwiseMax(Scalar(0));
   return codes;
-}
-
-template <typename Scalar>
-void RectifiedLCTLMethod<Scalar>::score(const View<Scalar>& samples, Output<Scalar> scores) const {
-  const double work =
-      product_work(head.weights.cols(), samples.cols(), feature_count() + scores.rows());
-  parallel_blocks(samples.cols(), 256, work, [&](Index first, Index size) {
-    apply<Scalar>(head, transform(samples.middleCols(first, size)), scores.middleCols(first, size));
-  });
 }
 
 DISCERN_COMPILE_METHOD_ONCE(RectifiedLCTLMethod);

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "discern/core/sample_info.hpp"
 
 namespace discern {
+
+class Schema;
 
 /// Training samples that do not fit in memory, or that lie in shards on several machines. `fit`
 /// reads them a few dozen times, in memory that does not grow with their number.
@@ -33,6 +36,10 @@ struct SampleStream {
   /// Only for shards: replaces the values by their sums over all shards, as MPI_Allreduce does.
   /// Every shard calls `fit` with the same options, and gets the same model.
   std::function<void(double* values, Index size)> sum_over_shards = {};
+
+  /// Only for a table: what `learn_schema` made of a fair sample of it. Each batch is then its
+  /// `encode` of some rows, and the model keeps it.
+  std::shared_ptr<const Schema> schema = {};
 };
 
 }  // namespace discern

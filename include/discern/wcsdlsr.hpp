@@ -52,7 +52,7 @@ struct WCSDLSROptions {
 ///     model.save("faces.model");
 ///
 /// `Scalar` is float or double, and `Label` an integer type or std::string. The calls that all
-/// classifiers share are explained in model/classifier.hpp and model/predictor.hpp.
+/// classifiers share are explained in model/classifier.hpp and stages/predictor.hpp.
 template <typename Scalar = double, typename Label = int>
 class WCSDLSR
     : public detail::Estimator<WCSDLSR<Scalar, Label>, detail::WCSDLSRMethod<Scalar>, Label> {
@@ -103,6 +103,7 @@ template <typename Scalar>
 struct WCSDLSRMethod : LinearMethod<Scalar> {
   using Options = WCSDLSROptions;
   static constexpr const char* name = "wcsdlsr";
+  static constexpr ScoreScale score_scale = ScoreScale::signs;
 
   static Capabilities capabilities(const Options& options) {
     Capabilities can = LinearMethod<Scalar>::capabilities(options);

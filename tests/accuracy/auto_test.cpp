@@ -10,13 +10,6 @@ const Trial& winning_trial(const FitReport& report) {
   return *std::find_if(report.trials.begin(), report.trials.end(), is_chosen);
 }
 
-/// An entrant that is wrong on `errors` of the rows, from `first` on.
-detail::Entrant entrant_with(int cost, double handicap, Index rows, Index first, Index errors) {
-  detail::Entrant entrant{cost, handicap, std::vector<bool>(rows, true)};
-  std::fill_n(entrant.right.begin() + first, errors, false);
-  return entrant;
-}
-
 }  // namespace
 
 TEMPLATE_TEST_CASE("Auto bends the boundary where it must, and says what it tried", "[auto]", float,
@@ -44,18 +37,6 @@ TEST_CASE("Auto keeps to a linear model where that is enough, or is asked for", 
   CHECK(exportable.stages().size() == 3);
 }
 
-TEST_CASE("Few rows leave the prior in charge, and many overrule it", "[auto]") {
-  const auto winner = [](Index rows, Index cheap_errors, Index favourite_errors) {
-    return detail::choose_winner({entrant_with(0, 0.02, rows, 0, cheap_errors),
-                                  entrant_with(2, 0, rows, rows / 100, favourite_errors)},
-                                 std::vector<double>(rows, 1));
-  };
-  CHECK(winner(50, 5, 6) == 1);
-  CHECK(winner(5000, 500, 600) == 0);
-  CHECK(winner(5000, 503, 500) == 0);  // A tie goes to the cheaper model.
-  CHECK(winner(5000, 550, 500) == 1);
-}
-
 TEST_CASE("Auto scores its candidates on rows that they have not seen", "[auto]") {
   const Labelled noise{gaussian(60, 4, 1), clouds(60, 1, 2).y};
   SampleInfo info;
@@ -67,26 +48,6 @@ TEST_CASE("Auto scores its candidates on rows that they have not seen", "[auto]"
   const FitReport report = Auto<>().fit(copied.X, copied.y, info);
   CHECK(report.trials.size() == 5);
   for (const Trial& trial : report.trials) CHECK(trial.score < 0.7);
-}
-
-TEST_CASE("The contest's splits are bounded, and keep groups and classes whole", "[auto]") {
-  const Index N = GENERATE(40, 500, 3000, 20000);
-  Indices classes = range(N), groups = range(N);
-  for (Index i = 0; i < N; ++i) {
-    classes[i] = i < 8 ? 2 : i / 4 % 2;
-    groups[i] = i / 4;
-  }
-  const std::vector<Split> splits = detail::contest_splits(classes, 3, groups, {750, 800}, 0);
-  REQUIRE_FALSE(splits.empty());
-  for (const Split& split : splits) {
-    CHECK(detail::count(split.train) < std::max<Index>(900, N / 7));
-    CHECK(detail::sorted_classes(detail::pick(classes, split.train)).size() == 3);
-    const Indices trained = detail::sorted_classes(detail::pick(groups, split.train));
-    Index shared = 0;
-    for (const Index i : split.test)
-      shared += std::binary_search(trained.begin(), trained.end(), groups[i]) ? 1 : 0;
-    CHECK(shared == 0);
-  }
 }
 
 TEST_CASE("Auto works on two rows a class, one feature, one group and constant data", "[auto]") {
@@ -139,21 +100,4 @@ TEST_CASE("Auto tells how far it is, and can be cancelled at any step", "[auto]"
     CHECK(report.iterations() == last);
     CHECK(model.decision_function(data.X).allFinite());
   }
-}
-
-TEST_CASE("A kernel whose features would not fit in memory is fitted in batches", "[auto]") {
-  using Made = detail::CandidateModel<double>;
-  CHECK_FALSE(Made(detail::Candidate::learned, 100'000, {}).streamed);
-  CHECK(Made(detail::Candidate::learned, 1'000'000, {}).streamed);
-
-  const Labelled data = chessboard(200, 3, 1);
-  const MatrixXd samples = data.X.transpose();
-  const detail::TrainingSet<double> set{samples, data.classes(), 2, {}};
-  const auto batched = Made(detail::Candidate::learned, 200, {}).model;
-  batched->fit_stream(detail::batches_of(set), {});
-  const Labelled test = chessboard(100, 3, 2);
-  const MatrixXd scores = batched->transform(MatrixXd(test.X.transpose()));
-  int right = 0;
-  for (Index i = 0; i < 100; ++i) right += scores(test.y[i], i) > scores(1 - test.y[i], i) ? 1 : 0;
-  CHECK(right >= 95);
 }

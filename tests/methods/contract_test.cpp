@@ -82,6 +82,11 @@ EVERY_CLASSIFIER("names what is wrong, and keeps its earlier model") {
   for (const double bad : {std::nan(""), HUGE_VAL}) {
     MatrixXd X = data.X;
     X(7, 2) = bad;
+    if (std::isnan(bad) && model.capabilities().gaps) {
+      CHECK(model.decision_function(X).allFinite());
+      CHECK(fitted(model, {X, data.y}).decision_function(X).allFinite());
+      continue;
+    }
     CHECK_THROWS_WITH(model.fit(X, data.y), says("row 7, column 2"));
     CHECK_THROWS_WITH(model.predict(X), says("row 7, column 2"));
     CHECK_THROWS_WITH(model.predict_index(X.row(7)), says("column 2"));

@@ -6,6 +6,7 @@
 #include <Eigen/SparseCore>
 #include <array>
 #include <cstdlib>
+#include <discern/fitted_model.hpp>
 #include <discern/model/linear_model.hpp>
 #include <iostream>
 
@@ -38,8 +39,21 @@ int main() {
   const Eigen::Map<const Eigen::SparseMatrix<double, Eigen::RowMajor>> sparse_x(
       1, hashed.feature_count(), 1, starts, columns, values);
 
+  const auto served =
+      discern::FittedModel<>::load(DISCERN_TESTS "/model/version2/table_calibrated.model");
+  discern::Row row = served.row();
+  Eigen::VectorXd probabilities(served.classes().size());
+
   allocations = 0;
   Eigen::internal::set_is_malloc_allowed(false);
+  for (const discern::SchemaColumn& column : served.schema()->columns()) {
+    const bool is_number = column.role == discern::Role::number;
+    row.set(column.name, is_number ? " 1 234.56789012345678901 "
+                                   : "A level that is too long for a short string");
+    if (!column.levels().empty()) row.set(column.name, column.levels()[0]);
+  }
+  const std::string& label = served.predict(row);
+  served.probabilities_into(row, probabilities);
   model.scores_into(X.row(0), scores);
   const Eigen::Index strided = model.predict_index(X.row(0));
   const Eigen::Index contiguous = model.predict_index(x);
@@ -49,6 +63,7 @@ int main() {
   Eigen::internal::set_is_malloc_allowed(true);
   std::cout << allocations << " allocations\n";
   const bool right = model.classes()[strided] == "red" && model.classes()[contiguous] == "green" &&
-                     best[0].index == contiguous && known == contiguous && sparse == contiguous;
+                     best[0].index == contiguous && known == contiguous && sparse == contiguous &&
+                     probabilities(&label - served.classes().data()) == probabilities.maxCoeff();
   return allocations == 0 && right && scores(strided) == scores.maxCoeff() ? 0 : 1;
 }

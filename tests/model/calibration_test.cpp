@@ -30,18 +30,80 @@ TEST_CASE("A rare class gets its true probability", "[calibration]") {
     const double truth = 1 / (1 + 19 * std::exp(2.5 * (1.25 - X(i, 0))));
     CHECK(probabilities(i, 1) == Approx(truth).margin(0.1));
   }
-  CHECK(model.predict(X) == fitted(inner, data).predict(X));
+  CHECK(model.decision_function(X) == fitted(inner, data).decision_function(X));
+  CHECK(model.predict(X) == std::vector{0, 0, 1, 1, 1});
+
   model.set_threshold(0.8);
   using Answers = std::vector<std::optional<int>>;
   CHECK(model.predict_or_unknown(X.bottomRows(3)) == Answers{std::nullopt, 1, 1});
+}
+
+TEST_CASE("A rare class among three gets its own slope, and the likeliest class is the answer",
+          "[calibration]") {
+  const Any inner(GENERATE("wcsdlsr", "lctl", "dlsr"));
+  const std::uint64_t seed = GENERATE(1, 2);
+  Labelled data{gaussian(15'000, 4, seed), {}};
+  for (int i = 0; i < 15'000; ++i) data.X(i, data.y.emplace_back(i % 25 == 0 ? 2 : i % 2)) += 2;
+  const auto model = fitted(Calibrated(inner), data);
+  const MatrixXd P = model.predict_proba(data.X);
+  const std::vector<int> answers = model.predict(data.X);
+  double shortfall = 0, sure = 0, unlikely = 0;
+  for (Index i = 0; i < P.rows(); ++i) {
+    const Eigen::Array3d odds =
+        (2 * data.X.row(i).head(3).transpose()).array().exp() * Eigen::Array3d(12, 12, 1);
+    unlikely += P(i, answers[i]) < P.row(i).maxCoeff() ? 1 : 0;
+    if (odds(2) < 0.7 * odds.sum()) continue;
+    shortfall += odds(2) / odds.sum() - P(i, 2);
+    ++sure;
+  }
+  CHECK(std::abs(shortfall / sure) < 0.06);
+  CHECK(unlikely == 0);
+}
+
+TEST_CASE("Balanced classes have the probabilities that the same weights give", "[calibration]") {
+  const Labelled data = rare_positives(600, 1);
+  std::vector<double> weights;
+  for (const int label : data.y) weights.push_back(label == 1 ? 10 : 10.0 / 19);
+  Any weighted = Calibrated(Any(GENERATE("wcsdlsr", "auto"))), balanced = weighted;
+  weighted.fit(data.X, data.y, weights);
+  balanced.set("class_weight", "balanced");
+  CHECK(error_of(fitted(balanced, data).predict_proba(data.X), weighted.predict_proba(data.X)) <
+        1e-3);
+}
+
+TEST_CASE("With costs the answer is the class of least expected cost", "[calibration]") {
+  const Labelled data = clouds(300, 3, 3, 1, 2);
+  auto model = fitted(Calibrated(Ridge<>()), data);
+  const std::vector<int> usual = model.predict(data.X);
+  model.set_costs({{2, 5}, {0, 0.5}});
+  const auto served = from_bytes<FittedModel<double, int>>(bytes_of(model));
+  const MatrixXd gains = served.predict_proba(data.X) * Eigen::Vector3d(0.5, 1, 5).asDiagonal();
+  const std::vector<int> answers = served.predict(data.X);
+  CHECK(answers != usual);
+  for (Index i = 0; i < 300; ++i) {
+    REQUIRE(gains(i, answers[i]) == gains.row(i).maxCoeff());
+    REQUIRE(model.predict_index(data.X.row(i)) == answers[i]);
+  }
+  CHECK_THROWS_WITH(model.set_costs({{7, 2}}), says("no class \"7\""));
+  CHECK_THROWS_WITH(model.set_costs({{1, 0}}), says("above 0"));
+  CHECK_THROWS_WITH(fitted(Ridge<>(), data).set_costs({{1, 2}}), says("Calibrated"));
+  model.set_costs({});
+  CHECK(model.predict(data.X) == usual);
 }
 
 TEST_CASE("Offsets do no harm where the classes need none", "[calibration]") {
   const Labelled test = clouds(1000, 20, 20, 9, 1.2);
   const auto model = fitted(Calibrated(Ridge<>()), clouds(300, 20, 20, GENERATE(1, 2, 3), 1.2));
   const MatrixXd scores = model.decision_function(test.X);
-  MatrixXd plain = (scores / model.temperature()).array().exp();
-  for (auto row : plain.rowwise()) row /= row.sum();
+  ScoreCurve shared = model.calibration();
+  shared.offsets.setZero();
+  shared.slopes.setZero();
+  MatrixXd plain = scores.transpose();
+  for (Index i = 0; i < plain.cols(); ++i) {
+    shared.logits(&plain(0, i), &plain(0, i));
+    detail::softmax(&plain(0, i), 20);
+  }
+  plain.transposeInPlace();
   CHECK(log_loss(model.predict_proba(test.X), model.classes(), test.y) <
         1.02 * log_loss(plain, model.classes(), test.y));
 }

@@ -152,7 +152,11 @@ TEST_CASE("The files of format version 1 open, and predict what they did", "[mod
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     CAPTURE(file.path());
     const auto model = AnyClassifier<>::load(file.path());
-    CHECK(version_of(bytes_of(model)) == 1);
+    CHECK(version_of(bytes_of(model)) == 3);
+    if (!model.capabilities().keeps_samples || model.learned_matrices().count("dictionary") == 0) {
+      CHECK(error_of(FittedModel<>::load(file.path()).decision_function(X),
+                     model.decision_function(X)) < 1e-9);
+    }
     CHECK(model.predict(X) == std::vector<std::string>{"red", "green", "blue"});
     CHECK(model.metadata().at("label_name")[0] == "colour");
     CHECK(bytes_of(from_bytes<AnyClassifier<>>(bytes_of(model))) == bytes_of(model));
@@ -163,7 +167,7 @@ TEST_CASE("The files of format version 2 open, and answer what they did", "[mode
   const auto open = [](const std::string& name) {
     const std::string bytes = content_of(DISCERN_TESTS "/model/version2/" + name + ".model");
     CHECK(version_of(bytes) == 2);
-    CHECK(version_of(bytes_of(from_bytes<AnyClassifier<>>(bytes))) == 2);
+
     return from_bytes<AnyClassifier<>>(bytes);
   };
   const std::vector<std::string> colours = {"red", "green", "blue"};
@@ -186,16 +190,10 @@ TEST_CASE("The files of format version 2 open, and answer what they did", "[mode
   CHECK(open("sparse").predict(hashed) == colours);
 }
 
-TEST_CASE("A file keeps its report, and format version 1 where that is read rightly", "[model]") {
-  const Labelled data = clouds(30, 3, 3);
-  CHECK(version_of(bytes_of(fitted(Any("wcsdlsr"), data))) == 1);
-  CHECK(version_of(bytes_of(fitted(Pipeline<Ridge<>>({Impute()}), data))) == 1);
-  CHECK(version_of(bytes_of(fitted(Calibrated(Ridge<>()), data).classifier())) == 1);
-  CHECK(version_of(bytes_of(fitted(Calibrated(Ridge<>()), data).linear_model())) == 2);
-
+TEST_CASE("A file keeps its report", "[model]") {
   FitReport report;
   report.warnings = {"one", "two"};
-  report.trials = {{"a", 0.5, false}, {"b", 0.75, true}};
+  report.trials = {{"a", 0.5, false}, {"b", 0.75, true, 0.25, 1}};
   detail::Writer out;
   detail::write_report(out, report);
   const FitReport loaded = detail::read_report(detail::Section(out.bytes())["report"]);
@@ -204,4 +202,6 @@ TEST_CASE("A file keeps its report, and format version 1 where that is read righ
   CHECK(loaded.trials[1].name == "b");
   CHECK(loaded.trials[1].score == 0.75);
   CHECK(loaded.trials[1].chosen);
+  CHECK(loaded.trials[1].log_loss == 0.25);
+  CHECK(loaded.trials[1].weight == 1);
 }

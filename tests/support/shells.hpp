@@ -43,24 +43,38 @@ inline VectorXd make_features(const std::vector<TableFeature>& features, const V
   return made;
 }
 
-/// The scores that a program in another language would get from `stages`.
+/// What a program in another language would make of `x` with `stages`.
+template <class Scalar>
+VectorXd run_stages_on(const std::vector<Stage<Scalar>>& stages, VectorXd x) {
+  using Kind = typename Stage<Scalar>::Kind;
+  for (const Stage<Scalar>& stage : stages) {
+    if (stage.kind == Kind::unit_length) x.normalize();
+    if (stage.kind == Kind::rectify) x = x.cwiseMax(0.0);
+    if (stage.kind == Kind::table) x = make_features(stage.features, x);
+    if (stage.kind == Kind::curve) stage.curve.logits(VectorXd(x).data(), x.data());
+    for (Index j = 0; j < stage.low.size(); ++j)
+      x(j) = std::clamp<double>(x(j), stage.low(j), stage.high(j));
+    if (stage.kind == Kind::mixture) {
+      VectorXd mixed;
+      for (std::size_t m = 0; m < stage.members.size(); ++m) {
+        const VectorXd odds = run_stages_on(stage.members[m], x).array().exp();
+        if (m == 0) mixed.setZero(odds.size());
+        mixed += stage.weights[m] / odds.sum() * odds;
+      }
+      x = mixed.array().log() - mixed.array().log().mean();
+    }
+    if (stage.kind != Kind::affine) continue;
+    VectorXd y = stage.map.intercept.template cast<double>();
+    for (Index j = 0; j < x.size(); ++j)
+      y += x(j) * stage.map.weights.col(j).template cast<double>();
+    x = y;
+  }
+  return x;
+}
+
 template <class Scalar>
 MatrixXd run_stages(const std::vector<Stage<Scalar>>& stages, const MatrixXd& X) {
-  using Kind = typename Stage<Scalar>::Kind;
-  MatrixXd scores(X.rows(), stages.back().map.intercept.size());
-  for (Index i = 0; i < X.rows(); ++i) {
-    VectorXd x = X.row(i);
-    for (const Stage<Scalar>& stage : stages) {
-      if (stage.kind == Kind::unit_length) x.normalize();
-      if (stage.kind == Kind::rectify) x = x.cwiseMax(0.0);
-      if (stage.kind == Kind::table) x = make_features(stage.features, x);
-      if (stage.kind != Kind::affine) continue;
-      VectorXd y = stage.map.intercept.template cast<double>();
-      for (Index j = 0; j < x.size(); ++j)
-        y += x(j) * stage.map.weights.col(j).template cast<double>();
-      x = y;
-    }
-    scores.row(i) = x;
-  }
+  MatrixXd scores(X.rows(), run_stages_on(stages, X.row(0)).size());
+  for (Index i = 0; i < X.rows(); ++i) scores.row(i) = run_stages_on(stages, X.row(i));
   return scores;
 }

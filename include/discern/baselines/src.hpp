@@ -69,6 +69,7 @@ struct SRCMethod {
   using Scalar = Scalar_;
   using Options = SRCOptions;
   static constexpr const char* name = "src";
+  static constexpr ScoreScale score_scale = ScoreScale::relative;
 
   static Capabilities capabilities(const Options& /*options*/) {
     Capabilities can;

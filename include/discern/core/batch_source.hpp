@@ -23,6 +23,7 @@ struct BatchSource {
 
   /// The total weight of each class in all the shards. None is 0.
   std::vector<double> class_weights = {};
+  const TableColumns<Scalar>* table = nullptr;  ///< As in a `TrainingSet`.
 };
 
 /// Reads the batches. If that fails in one shard it throws in all, so that none waits for ever.

@@ -10,8 +10,9 @@ struct Capabilities {
   bool sparse = false;         ///< It fits on sparse samples without making them dense.
   bool linear = false;         ///< Its scores are one affine map, so it has a `linear_model()`.
   bool exportable = false;     ///< It can be written as C code, from its `stages()`.
-  bool gaps = false;           ///< X may hold NaN, because `Impute` or `OneHot` comes first.
+  bool gaps = false;           ///< X may hold NaN, which is a missing value.
   bool keeps_samples = false;  ///< The model and its file hold training samples, or their outputs.
+  bool probabilities = false;  ///< It has `predict_proba`.
 };
 
 }  // namespace discern

@@ -28,6 +28,8 @@ struct Trial {
   std::string name;
   double score = 0;  ///< Its accuracy on rows that it had not seen, from 0 to 1.
   bool chosen = false;
+  double log_loss = detail::not_a_number;  ///< On those rows.
+  double weight = 0;                       ///< Its share of the mixture.
 };
 
 /// What `fit` did.

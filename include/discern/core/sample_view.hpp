@@ -47,3 +47,14 @@ constexpr Index dense_block(Index features) {
 }
 
 }  // namespace discern::detail
+
+namespace discern {
+
+/// Whether a sparse matrix with so many entries is better made dense. Dense data suits every method
+/// and has exact solvers, so the sparse form must save a lot to be kept.
+inline bool is_better_dense(Index rows, Index cols, Index entries) {
+  const double size = detail::size_product(rows, cols);
+  return (size <= 4e6 && cols <= 20'000) || detail::size_product(4, entries) >= size;
+}
+
+}  // namespace discern

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "discern/core/types.hpp"
@@ -54,6 +55,15 @@ struct SparseSamples {
   void add(Index feature, Scalar value) {
     features.push_back(static_cast<int>(feature));
     values.push_back(value);
+  }
+
+  /// The same, for a feature that may come before some of this sample's others.
+  void add_in_order(Index feature, Scalar value) {
+    add(feature, value);
+    for (Index k = count(features) - 1; k > starts.back() && features[k - 1] > features[k]; --k) {
+      std::swap(features[k - 1], features[k]);
+      std::swap(values[k - 1], values[k]);
+    }
   }
 
   void end_sample() { starts.push_back(static_cast<int>(features.size())); }

@@ -10,6 +10,9 @@
 
 namespace discern::detail {
 
+template <typename Scalar>
+class TableColumns;
+
 /// Checked samples with their classes: what a method fits on.
 template <typename Scalar>
 struct TrainingSet {
@@ -19,6 +22,9 @@ struct TrainingSet {
   std::vector<double> weights;     ///< All positive; empty stands for all ones.
   Indices groups = {};             ///< Samples with the same number are left out together.
   SparseView<Scalar> sparse = {};  ///< In place of `samples`, for a method that takes it.
+
+  /// What the features are, if they are the codes of a table that has categories or gaps.
+  const TableColumns<Scalar>* table = nullptr;
 
   // What a kernel map knows of the samples that it has made, which spares the fit some work.
   std::optional<double> known_penalty = {};  ///< The best ridge penalty.
@@ -36,6 +42,7 @@ struct TrainingSet {
   void replace_samples(const SampleView<Scalar>& others) {
     samples = others.dense;
     sparse = others.sparse;
+    table = nullptr;
   }
 
   /// The `chosen` samples, dense or sparse, which are copied into `storage`.
@@ -58,8 +65,8 @@ struct TrainingSet {
             user, " needs dense samples, and these would be ", sample_count(), " x ",
             feature_count(),
             "; put a random projection in front of it, or choose a method that takes sparse ones");
-    storage = sparse.to_dense();
-    replace_samples({storage});
+    samples = storage = sparse.to_dense();
+    sparse = {};
   }
 
   std::vector<double> class_weights() const {
@@ -75,7 +82,8 @@ struct TrainingSet {
             class_count,
             weights.empty() ? weights : pick(weights, chosen),
             groups.empty() ? groups : pick(groups, chosen),
-            picked.sparse};
+            picked.sparse,
+            table};
   }
 };
 

@@ -12,6 +12,7 @@
 #include "discern/core/progress.hpp"
 #include "discern/core/sample_info.hpp"
 #include "discern/evaluation/metrics.hpp"
+#include "discern/evaluation/related_rows.hpp"
 #include "discern/evaluation/splits.hpp"
 #include "discern/evaluation/take_rows.hpp"
 
@@ -63,8 +64,8 @@ inline bool divides_a_group(const Split& split, const Indices& groups) {
 
 /// For each split, has `fit(model, X, y, info)` fit a copy of `unfitted` on the training rows, and
 /// tests it on the others.
-template <typename Model, typename Derived, typename Fit>
-CrossValidation<typename Model::Label> validate(const Model& unfitted, const Derived& X,
+template <typename Model, typename Samples, typename Fit>
+CrossValidation<typename Model::Label> validate(const Model& unfitted, const Samples& X,
                                                 const std::vector<typename Model::Label>& labels,
                                                 const SampleInfo& info,
                                                 const std::vector<Split>& splits, const Fit& fit) {
@@ -73,17 +74,15 @@ CrossValidation<typename Model::Label> validate(const Model& unfitted, const Der
   using Seconds = std::chrono::duration<double>;
   check_label_count(X.rows(), X.cols(), count(labels));
   check_splits(splits, info, X.rows());
-  // A fit would find a bad value too, but would give its row within the split, not within X.
-  const SampleInput<typename Model::Scalar> input(X);
-  check_samples(input.samples(), unfitted.capabilities().gaps ? Gaps::allowed : Gaps::refused);
+  const RowSource<typename Model::Scalar, Samples> source(X, labels, unfitted.capabilities().gaps);
 
   CrossValidation<Label> result;
   const double runs = as_double(splits.size());
   std::vector<Label> all_truth, all_predicted;
   for (const Split& split : splits) {
     SampleStorage<typename Model::Scalar> train_storage, test_storage;
-    const auto train = take_rows<Derived>(input.samples(), split.train, train_storage);
-    const auto test = take_rows<Derived>(input.samples(), split.test, test_storage);
+    const auto train = source.take(split.train, train_storage);
+    const auto test = source.take(split.test, test_storage);
     const std::vector<Label> known = pick(labels, split.train), truth = pick(labels, split.test);
     Model model = unfitted;
     const auto start = Clock::now();
@@ -115,27 +114,26 @@ CrossValidation<typename Model::Label> validate(const Model& unfitted, const Der
 
 /// Fits a copy of `model`, with all its wrappers, on each split, and tests it there.
 ///
-/// X is dense or sparse, with one sample a row. Each fit gets its rows' share of `info`; a test row
-/// counts once, whatever its weight. Make the splits with the same groups: a split that divides one
-/// gets a warning in its report. Cancelling through `progress` ends the present fit early, not the
-/// whole validation. Throws InvalidInput for sizes that disagree, and whatever `fit` throws.
-template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
-CrossValidation<typename Model::Label> cross_validate(const Model& model,
-                                                      const Eigen::EigenBase<Derived>& X,
+/// X is a table, or is dense or sparse with one sample a row. Each fit gets its rows' share of
+/// `info`; a test row counts once, whatever its weight. Make the splits with the same groups: a
+/// split that divides one gets a warning in its report. Cancelling through `progress` ends the
+/// present fit early, not the whole validation. Throws InvalidInput for sizes that disagree, and
+/// whatever `fit` throws.
+template <typename Model, typename Samples, typename Labels = std::vector<typename Model::Label>>
+CrossValidation<typename Model::Label> cross_validate(const Model& model, const Samples& X,
                                                       const Labels& y, const SampleInfo& info,
                                                       const std::vector<Split>& splits,
                                                       const ProgressCallback& progress = {}) {
   return detail::validate(
-      model, X.derived(), detail::to_labels<typename Model::Label>(y), info, splits,
+      model, X, detail::to_labels<typename Model::Label>(y), info, splits,
       [&](Model& copy, const auto& train, const auto& known, const SampleInfo& train_info) {
         copy.fit(train, known, train_info, progress);
       });
 }
 
 /// The same, with no weights or groups.
-template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
-CrossValidation<typename Model::Label> cross_validate(const Model& model,
-                                                      const Eigen::EigenBase<Derived>& X,
+template <typename Model, typename Samples, typename Labels = std::vector<typename Model::Label>>
+CrossValidation<typename Model::Label> cross_validate(const Model& model, const Samples& X,
                                                       const Labels& y,
                                                       const std::vector<Split>& splits,
                                                       const ProgressCallback& progress = {}) {

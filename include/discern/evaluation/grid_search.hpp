@@ -61,9 +61,9 @@ inline std::vector<Settings> combinations(const Grid& grid) {
 ///
 /// The best trial's score is flattered by having been chosen. `nested_cross_validate` gives one
 /// that is not.
-template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
-GridSearch<Model> grid_search(const Model& model, const Eigen::EigenBase<Derived>& X,
-                              const Labels& y, const SampleInfo& info, const Grid& grid,
+template <typename Model, typename Samples, typename Labels = std::vector<typename Model::Label>>
+GridSearch<Model> grid_search(const Model& model, const Samples& X, const Labels& y,
+                              const SampleInfo& info, const Grid& grid,
                               const std::vector<Split>& splits, Goal goal = Goal::accuracy,
                               const ProgressCallback& progress = {}) {
   GridSearch<Model> search{{}, 0, model};
@@ -81,7 +81,7 @@ GridSearch<Model> grid_search(const Model& model, const Eigen::EigenBase<Derived
       search.best = search.trials.size() - 1;
   }
   configure(search.trials[search.best].settings);
-  search.model.fit(X.derived(), y, info, progress);
+  search.model.fit(X, y, info, progress);
   return search;
 }
 
@@ -89,9 +89,9 @@ GridSearch<Model> grid_search(const Model& model, const Eigen::EigenBase<Derived
 ///
 ///     const Grid grid = {{"beta", {"0", "0.1", "1"}}};
 ///     const auto search = grid_search(WCSDLSR<>(), X, y, grid, stratified_folds(y, 5));
-template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
-GridSearch<Model> grid_search(const Model& model, const Eigen::EigenBase<Derived>& X,
-                              const Labels& y, const Grid& grid, const std::vector<Split>& splits,
+template <typename Model, typename Samples, typename Labels = std::vector<typename Model::Label>>
+GridSearch<Model> grid_search(const Model& model, const Samples& X, const Labels& y,
+                              const Grid& grid, const std::vector<Split>& splits,
                               const ProgressCallback& progress = {}) {
   return grid_search(model, X, y, SampleInfo(), grid, splits, Goal::accuracy, progress);
 }
@@ -107,22 +107,22 @@ struct Tuning {
 /// As `cross_validate`, but each split's model is tuned by a grid search on that split's training
 /// rows alone, so the test rows have no say in the settings. The result's `tuned` has each split's
 /// choice, and its `fit_seconds` includes the search.
-template <typename Model, typename Derived, typename Labels = std::vector<typename Model::Label>>
+template <typename Model, typename Samples, typename Labels = std::vector<typename Model::Label>>
 CrossValidation<typename Model::Label> nested_cross_validate(
-    const Model& model, const Eigen::EigenBase<Derived>& X, const Labels& y, const SampleInfo& info,
+    const Model& model, const Samples& X, const Labels& y, const SampleInfo& info,
     const Tuning& tuning, const std::vector<Split>& splits, const ProgressCallback& progress = {}) {
   std::vector<Settings> tuned;
   const auto tune = [&](Model& copy, const auto& train, const auto& known,
                         const SampleInfo& train_info) {
-    const std::vector<Split> folds =
-        stratified_folds(known, tuning.folds, tuning.seed, train_info.groups);
+    const std::vector<Split> folds = stratified_folds(
+        known, tuning.folds, tuning.seed, related_rows(train, known, train_info.groups));
     const GridSearch<Model> search =
         grid_search(copy, train, known, train_info, tuning.grid, folds, tuning.goal, progress);
     tuned.push_back(search.trials[search.best].settings);
     copy = search.model;
   };
-  auto result = detail::validate(model, X.derived(), detail::to_labels<typename Model::Label>(y),
-                                 info, splits, tune);
+  auto result =
+      detail::validate(model, X, detail::to_labels<typename Model::Label>(y), info, splits, tune);
   result.tuned = std::move(tuned);
   return result;
 }

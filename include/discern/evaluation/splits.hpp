@@ -17,15 +17,10 @@
 #include "discern/core/labels.hpp"
 #include "discern/core/limits.hpp"
 #include "discern/core/random.hpp"
+#include "discern/core/split.hpp"
 #include "discern/evaluation/grouped_rows.hpp"
 
 namespace discern {
-
-/// Row numbers, in rising order.
-struct Split {
-  Indices train;
-  Indices test;
-};
 
 namespace detail {
 
@@ -78,9 +73,7 @@ Split split_classes(const std::vector<Indices>& members, const Share& share) {
 
 /// Tests on the rows of one part, and trains on all the others.
 inline Split hold_out(const Indices& part_of_row, Index part) {
-  Split split;
-  for (Index row = 0; row < count(part_of_row); ++row)
-    (part_of_row[row] == part ? split.test : split.train).push_back(row);
+  Split split = split_at_part(part_of_row, part);
   require(!split.test.empty(), "there are too few groups to hold any out of every split; a group ",
           "that has all the samples of a class is always trained on");
   return split;

@@ -15,10 +15,7 @@ enum class SparseUse {
   gives_dense,   ///< It takes them, and gives dense outputs.
 };
 
-/// One step of a pipeline. It takes and gives one sample a column.
-///
-/// A map is a `curve`, which may be none, and then an affine part. A linear classifier behind it
-/// takes the affine part into its own weights, so that predicting does not pay for it.
+/// One step of a pipeline. It learns a stage or two.
 template <typename Scalar>
 class FeatureMap {
  public:
@@ -34,35 +31,26 @@ class FeatureMap {
   /// Adds what it chooses and adjusts to `choices`. `data` has the labels.
   virtual void fit(const TrainingSet<Scalar>& data, FitReport& choices) = 0;
 
-  /// Fits on dense samples, and replaces them by its outputs. Both may lie in `storage`.
-  virtual void fit_apply(TrainingSet<Scalar>& data, Matrix<Scalar>& storage, FitReport& choices) {
+  /// Fits, and replaces the samples by its outputs. Both may lie in `storage`. Dense ones stay so.
+  virtual void fit_apply(TrainingSet<Scalar>& data, SampleStorage<Scalar>& storage,
+                         FitReport& choices) {
     fit(data, choices);
-    storage = apply(data.samples);
-    data.samples = storage;
+    Stages<Scalar> own;
+    put_before(own);
+    if (data.is_sparse()) return data.replace_samples(own.run(data.view(), storage));
+    storage.dense = own.outputs(data.view());
+    data.replace_samples({storage.dense});
   }
 
-  virtual Matrix<Scalar> apply(const View<Scalar>& samples) const = 0;
-  virtual bool is_affine() const = 0;
-  virtual Matrix<Scalar> curve(const View<Scalar>& samples) const { return apply(samples); }
+  /// Puts its stages in front of those that follow it.
+  virtual void put_before(Stages<Scalar>& after) const = 0;
 
-  /// Turns a map of this one's outputs into a map of its curve's outputs.
-  virtual void fold_into(AffineMap<Scalar>& /*after*/) const {}
-
+  virtual bool is_affine() const { return false; }
   virtual SparseUse sparse_use() const { return SparseUse::none; }
-
-  /// The outputs lie in `storage`, which `samples` may do too.
-  virtual SampleView<Scalar> apply_sparse(const SparseView<Scalar>& samples,
-                                          SampleStorage<Scalar>& storage) const {
-    storage.dense = apply(samples.to_dense());
-    return {storage.dense};
-  }
-
   virtual bool takes_gaps() const { return false; }
   virtual bool keeps_samples() const { return false; }
 
-  /// Whether it has a `Stage`, which `put_stage` puts in front of those that follow it.
-  virtual bool is_exportable() const { return is_affine(); }
-  virtual void put_stage(Stages<Scalar>& after) const { fold_into(after.first_affine()); }
+  virtual bool is_exportable() const { return true; }
 
   virtual void list_learned(NamedMatrices<Scalar>& /*matrices*/) const {}
   virtual std::vector<TableFeature> table_features() const { return {}; }

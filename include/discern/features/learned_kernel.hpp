@@ -15,7 +15,6 @@
 #include <optional>
 #include <string>
 
-#include "discern/features/kernel/feature_scales.hpp"
 #include "discern/features/kernel/kernel_search.hpp"
 #include "discern/features/kernel/metric_learner.hpp"
 #include "discern/features/kernel/nystroem_map.hpp"
@@ -33,6 +32,8 @@ struct LearnedKernel {
   std::optional<int>
       landmarks;  ///< The number of outputs. Automatic: from the samples and classes.
   std::uint64_t seed = 0;
+  /// If false, a landmark that would be a training sample is a random blend of three.
+  bool keep_samples = true;
 };
 
 namespace detail {
@@ -42,6 +43,7 @@ inline void list_fields(LearnedKernel& options, FieldList& fields) {
   fields.number("landmarks", options.landmarks, Range::positive,
                 "points that the kernel compares with");
   fields.seed(options.seed);
+  fields.flag("keep_samples", options.keep_samples, "landmarks may be training samples");
 }
 
 template <typename Scalar>
@@ -54,15 +56,28 @@ class LearnedMap final : public NystroemMap<Scalar> {
     return std::make_unique<LearnedMap>(options_);
   }
   void list_options(FieldList& fields) override { list_fields(options_, fields); }
+  bool keeps_samples() const override { return options_.keep_samples; }
+  std::shared_ptr<KernelStage<Scalar>> kernel() const override { return stage_; }
+
   void list_learned(NamedMatrices<Scalar>& matrices) const override {
-    if (directions_.size() > 0) matrices["directions"] = directions_;
-    matrices["axes"] = axes_;
+    if (stage_->directions.size() > 0) matrices["directions"] = stage_->directions;
+    matrices["axes"] = stage_->axes;
   }
   Vector<double> importances(const Vector<double>& /*of_outputs*/) const override {
     return importances_.template cast<double>();
   }
-  void write(Writer& out) const override;
-  Index read(const Section& in, Index inputs) override;
+  void write(Writer& out) const override {
+    write_options(out, options_);
+    out.matrix("importances", importances_);
+    stage_->write_parts(out);
+  }
+
+  Index read(const Section& in, Index inputs) override {
+    options_ = read_options<LearnedKernel>(in);
+    importances_ = in["importances"].matrix<Scalar>(inputs, 1);
+    stage_ = std::make_shared<LaplaceStage<Scalar>>(in, inputs);
+    return this->read_whitening(in);
+  }
 
  private:
   static constexpr Index most_scale_rows = 20'000;
@@ -80,19 +95,11 @@ class LearnedMap final : public NystroemMap<Scalar> {
   double tune(const TrainingSet<Scalar>& data, const DistinctSamples<Scalar>& distinct,
               FitReport& choices) override;
 
-  /// Fits `soft_` and `ranks_` on these rows, and returns a first guess at D.
+  /// Fits a and r on these rows, and returns a first guess at D.
   Vector<float> fit_scales(const TrainingSet<Scalar>& data, const Indices& rows);
 
-  /// w S a, and below it (1 - w) D r.
-  Matrix<Scalar> embed(Matrix<Scalar> samples) const override;
-  void compare(const View<Scalar>& left, const View<Scalar>& right,
-               Output<Scalar> out) const override;
-
   LearnedKernel options_;
-  SoftScale<Scalar> soft_;
-  RankScale<Scalar> ranks_;
-  Matrix<Scalar> directions_;  // w S; empty if w is 0.
-  Vector<Scalar> axes_;        // The diagonal of (1 - w) D.
+  std::shared_ptr<LaplaceStage<Scalar>> stage_;  // Its directions are w S, and its axes (1 - w) D.
   Vector<Scalar> importances_;
 };
 
@@ -100,14 +107,15 @@ template <typename Scalar>
 Vector<float> LearnedMap<Scalar>::fit_scales(const TrainingSet<Scalar>& data, const Indices& rows) {
   const Matrix<Scalar> samples = data.samples.copy_columns(rows);
   const Matrix<Scalar> sorted = sorted_features(samples);
-  soft_.fit(sorted);
-  ranks_.fit(sorted);
+  stage_->soft.fit(sorted);
+  stage_->ranks.fit(sorted);
   return screen_features(samples, sorted, pick(data.classes, rows), data.class_count);
 }
 
 template <typename Scalar>
 double LearnedMap<Scalar>::tune(const TrainingSet<Scalar>& data,
                                 const DistinctSamples<Scalar>& distinct, FitReport& choices) {
+  stage_ = std::make_shared<LaplaceStage<Scalar>>();
   const Indices order = distinct.choose(distinct.size(), seed());
   const Vector<float> first_weights =
       fit_scales(data, {order.begin(), order.begin() + lesser(count(order), most_scale_rows)});
@@ -122,11 +130,11 @@ double LearnedMap<Scalar>::tune(const TrainingSet<Scalar>& data,
   KernelRidge<Scalar> judging(data, distinct, {order.rbegin(), order.rend()}, most_search_rows);
   MetricLearner<Scalar> learner(learning);
 
-  const auto D = learner.learn_axes(scaled(ranks_, learning), first_weights);
+  const auto D = learner.learn_axes(scaled(stage_->ranks, learning), first_weights);
   PairDistances<float> along_axes;
-  along_axes.measure(Matrix<float>(D.map.col(0).asDiagonal() * scaled(ranks_, judging)),
+  along_axes.measure(Matrix<float>(D.map.col(0).asDiagonal() * scaled(stage_->ranks, judging)),
                      Norm::manhattan);
-  axes_ = (along_axes.factor * D.map).template cast<Scalar>();
+  stage_->axes = (along_axes.factor * D.map).template cast<Scalar>();
   importances_ = D.relevance.template cast<Scalar>();
   if (data.feature_count() > most_directions) {
     const auto alone = [&](int /*setting*/, Index j, Output<float> d) {
@@ -136,9 +144,9 @@ double LearnedMap<Scalar>::tune(const TrainingSet<Scalar>& data,
     return KernelSearch<Scalar>(judging, {0, 0, 0, -3, 0, alone}).run().penalty;
   }
 
-  const auto S = learner.learn_directions(scaled(soft_, learning), D.relevance);
+  const auto S = learner.learn_directions(scaled(stage_->soft, learning), D.relevance);
   PairDistances<float> smooth;
-  smooth.measure(product(S.map, scaled(soft_, judging)), Norm::euclidean);
+  smooth.measure(product(S.map, scaled(stage_->soft, judging)), Norm::euclidean);
   const auto mix = [](int setting) { return 0.5 + 0.35 * setting; };
   const auto mixed = [&](int setting, Index j, Output<float> d) {
     const auto w = static_cast<float>(mix(setting));
@@ -148,68 +156,10 @@ double LearnedMap<Scalar>::tune(const TrainingSet<Scalar>& data,
   const auto best = KernelSearch<Scalar>(judging, {-1, 1, 0, -3, 0, mixed}).run();
 
   const auto w = static_cast<Scalar>(choices.chosen["mix"] = mix(best.setting));
-  directions_ = w * (smooth.factor * S.map).template cast<Scalar>();
-  axes_ *= 1 - w;
+  stage_->directions = w * (smooth.factor * S.map).template cast<Scalar>();
+  stage_->axes *= 1 - w;
   importances_ = (1 - w) * importances_ + w * S.relevance.template cast<Scalar>();
   return best.penalty;
-}
-
-template <typename Scalar>
-Matrix<Scalar> LearnedMap<Scalar>::embed(Matrix<Scalar> samples) const {
-  Matrix<Scalar> points(directions_.rows() + axes_.size(), samples.cols());
-  if (directions_.size() > 0) {
-    Matrix<Scalar> a = samples;
-    soft_.apply(a);
-    assign_product(points.topRows(directions_.rows()), directions_, a);
-  }
-  ranks_.apply(samples);
-  for (Index i = 0; i < samples.cols(); ++i)
-    points.col(i).tail(axes_.size()) = axes_.cwiseProduct(samples.col(i));
-  return points;
-}
-
-template <typename Scalar>
-void LearnedMap<Scalar>::compare(const View<Scalar>& left, const View<Scalar>& right,
-                                 Output<Scalar> out) const {
-  const Index smooth = directions_.rows();
-  const Index ranked = axes_.size();
-  for_blocks(right.cols(), kernel_block, [&](Index first, Index size) {
-    auto values = out.middleCols(first, size);
-    values.setZero();
-    if (smooth > 0) {
-      Distances<Scalar>::add(Norm::euclidean, left.middleRows(0, smooth),
-                             right.block(0, first, smooth, size), values);
-    }
-    Distances<Scalar>::add(Norm::manhattan, left.middleRows(smooth, ranked),
-                           right.block(smooth, first, ranked, size), values);
-    Distances<Scalar>::decay(values);
-  });
-}
-
-template <typename Scalar>
-void LearnedMap<Scalar>::write(Writer& out) const {
-  write_options(out, options_);
-  out.matrix("importances", importances_);
-  if (directions_.size() > 0) {
-    soft_.write(out);
-    out.matrix("directions", directions_);
-  }
-  ranks_.write(out);
-  out.matrix("axes", axes_);
-  this->write_landmarks(out);
-}
-
-template <typename Scalar>
-Index LearnedMap<Scalar>::read(const Section& in, Index inputs) {
-  options_ = read_options<LearnedKernel>(in);
-  importances_ = in["importances"].matrix<Scalar>(inputs, 1);
-  if (const auto directions = in.find("directions")) {
-    soft_.read(in, inputs);
-    directions_ = directions->matrix<Scalar>(inputs, inputs);
-  }
-  ranks_.read(in, inputs);
-  axes_ = in["axes"].matrix<Scalar>(inputs, 1);
-  return this->read_landmarks(in, directions_.rows() + axes_.size());
 }
 
 DISCERN_COMPILE_ONCE(class LearnedMap);

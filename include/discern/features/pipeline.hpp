@@ -28,15 +28,15 @@ class Pipeline : public Classifier<typename Inner::Scalar, typename Inner::Label
 
   /// The fitted classifier, which takes `features(X)`. Before `fit` it throws `NotFitted`.
   Inner classifier() const {
-    return this->template around<Inner>(this->template model_as<Model>().inner(), nullptr);
+    return this->template around<Inner>(*this->template model_as<Model>().classifier(), true);
   }
 
   /// What the fitted steps make of X, as a dense matrix with one sample a row.
-  template <typename Derived>
-  Matrix<Scalar> features(const Eigen::EigenBase<Derived>& X) const {
-    const Model& fitted = this->template model_as<Model>();
-    return this->scoring().mapped(typename Base::Input(X).samples(),
-                                  [&](const auto& part) { return fitted.features(part); });
+  template <typename Samples>
+  Matrix<Scalar> features(const Samples& X) const {
+    const Model& steps = this->template model_as<Model>();
+    return this->scoring().mapped(this->input(X).samples(),
+                                  [&](const auto& part) { return steps.features(part); });
   }
 
   /// Opens a model of this kind, from a binary stream, a path or memory. Throws `ModelFileError`.

@@ -41,48 +41,41 @@ class ProjectionMap final : public FeatureMap<Scalar> {
   void fit(const TrainingSet<Scalar>& data, FitReport& /*choices*/) override {
     check_entries("the projection", options_.dimensions,
                   greater(data.feature_count(), data.sample_count()));
-    matrix_ = gaussian_matrix<Scalar>(options_.dimensions, data.feature_count(), options_.seed);
-    matrix_ /= std::sqrt(static_cast<Scalar>(options_.dimensions));
+    Matrix<Scalar> matrix =
+        gaussian_matrix<Scalar>(options_.dimensions, data.feature_count(), options_.seed);
+    matrix /= std::sqrt(static_cast<Scalar>(options_.dimensions));
+    keep(matrix);
   }
 
-  Matrix<Scalar> apply(const View<Scalar>& samples) const override {
-    return product(matrix_, samples);
-  }
-  void fold_into(AffineMap<Scalar>& after) const override {
-    after.weights = product(after.weights, matrix_);
+  void put_before(Stages<Scalar>& after) const override {
+    after.put_first(affine_stage(map_, *map_));
   }
 
   SparseUse sparse_use() const override { return SparseUse::gives_dense; }
-  SampleView<Scalar> apply_sparse(const SparseView<Scalar>& samples,
-                                  SampleStorage<Scalar>& storage) const override {
-    storage.dense.setZero(matrix_.rows(), samples.sample_count);
-    const double work = size_product(samples.entry_count(), matrix_.rows());
-    parallel_blocks(samples.sample_count, 256, work, [&](Index first, Index size) {
-      samples.middleCols(first, size).for_each([&](Index i, Index feature, Scalar value) {
-        storage.dense.col(first + i) += value * matrix_.col(feature);
-      });
-    });
-    return {storage.dense};
-  }
 
   void list_learned(NamedMatrices<Scalar>& matrices) const override {
-    matrices["matrix"] = matrix_;
+    matrices["matrix"] = map_->weights;
   }
 
   void write(Writer& out) const override {
     write_options(out, options_);
-    out.matrix("matrix", matrix_);
+    out.matrix("matrix", map_->weights);
   }
 
   Index read(const Section& in, Index inputs) override {
     options_ = read_options<RandomProjection>(in);
-    matrix_ = in["matrix"].matrix<Scalar>(options_.dimensions, inputs);
-    return matrix_.rows();
+    keep(in["matrix"].matrix<Scalar>(options_.dimensions, inputs));
+    return options_.dimensions;
   }
 
  private:
+  void keep(const Matrix<Scalar>& matrix) {
+    map_ = std::make_shared<AffineMap<Scalar>>(
+        AffineMap<Scalar>{matrix, Vector<Scalar>::Zero(matrix.rows())});
+  }
+
   RandomProjection options_;
-  Matrix<Scalar> matrix_;
+  std::shared_ptr<const AffineMap<Scalar>> map_;
 };
 
 DISCERN_COMPILE_ONCE(class ProjectionMap);

@@ -7,7 +7,6 @@
 #include <optional>
 #include <string>
 
-#include "discern/features/kernel/feature_scales.hpp"
 #include "discern/features/kernel/kernel_search.hpp"
 #include "discern/features/kernel/nystroem_map.hpp"
 
@@ -25,6 +24,8 @@ struct RbfKernel {
   /// also tries them standardised, and `chosen["kernel_scaled"]` says whether that won.
   std::optional<double> gamma;
   std::uint64_t seed = 0;
+  /// If false, a landmark that would be a training sample is a random blend of three.
+  bool keep_samples = true;
 };
 
 namespace detail {
@@ -35,6 +36,7 @@ inline void list_fields(RbfKernel& options, FieldList& fields) {
                 "points that the kernel compares with");
   fields.number("gamma", options.gamma, Range::positive, "the kernel is exp(-gamma distance^2)");
   fields.seed(options.seed);
+  fields.flag("keep_samples", options.keep_samples, "landmarks may be training samples");
 }
 
 template <typename Scalar>
@@ -47,13 +49,25 @@ class RbfMap final : public NystroemMap<Scalar> {
     return std::make_unique<RbfMap>(options_);
   }
   void list_options(FieldList& fields) override { list_fields(options_, fields); }
+  bool keeps_samples() const override { return options_.keep_samples; }
+  std::shared_ptr<KernelStage<Scalar>> kernel() const override { return stage_; }
+
   void list_learned(NamedMatrices<Scalar>& matrices) const override {
-    matrices["landmarks"] = this->landmarks().transpose();
-    matrices["centre"] = scale_ ? scale_->centres : centre_;
-    if (scale_) matrices["factors"] = scale_->factors;
+    matrices["landmarks"] = stage_->landmarks.transpose();
+    matrices["centre"] = stage_->scale ? stage_->scale->centres : stage_->centre;
+    if (stage_->scale) matrices["factors"] = stage_->scale->factors;
   }
-  void write(Writer& out) const override;
-  Index read(const Section& in, Index inputs) override;
+
+  void write(Writer& out) const override {
+    write_options(out, options_);
+    stage_->write_parts(out);
+  }
+
+  Index read(const Section& in, Index inputs) override {
+    options_ = read_options<RbfKernel>(in);
+    stage_ = std::make_shared<RbfStage<Scalar>>(in, inputs);
+    return this->read_whitening(in);
+  }
 
  private:
   static constexpr Index most_rows = 1000;  // Of the search.
@@ -71,9 +85,6 @@ class RbfMap final : public NystroemMap<Scalar> {
   std::uint64_t seed() const override { return options_.seed; }
   double tune(const TrainingSet<Scalar>& data, const DistinctSamples<Scalar>& distinct,
               FitReport& choices) override;
-  Matrix<Scalar> embed(Matrix<Scalar> samples) const override;
-  void compare(const View<Scalar>& left, const View<Scalar>& right,
-               Output<Scalar> out) const override;
 
   /// The best gamma for the ridge's rows as `points`, among the powers of 2 over their variance.
   Width choose_width(KernelRidge<Scalar>& ridge, const Matrix<Scalar>& points) const;
@@ -82,9 +93,7 @@ class RbfMap final : public NystroemMap<Scalar> {
   static bool is_uneven(const Matrix<Scalar>& points);
 
   RbfKernel options_;
-  double gamma_ = 0;
-  Vector<Scalar> centre_;  // Distances come from inner products, which lose digits far from zero.
-  std::optional<SoftScale<Scalar>> scale_;  // Applied first, if there is one.
+  std::shared_ptr<RbfStage<Scalar>> stage_;
 };
 
 /// The median of each feature among the first few samples.
@@ -139,8 +148,9 @@ double RbfMap<Scalar>::tune(const TrainingSet<Scalar>& data,
                             const DistinctSamples<Scalar>& distinct, FitReport& choices) {
   KernelRidge<Scalar> ridge(data, distinct, distinct.choose(distinct.size(), seed()), most_rows);
   Matrix<Scalar> samples = data.samples.copy_columns(ridge.rows());
-  centre_ = robust_centre(samples);
-  const Matrix<Scalar> points = embed(samples);
+  stage_ = std::make_shared<RbfStage<Scalar>>();
+  stage_->centre = robust_centre(samples);
+  const Matrix<Scalar> points = stage_->embed(samples);
   Width best = choose_width(ridge, points);
 
   if (!options_.gamma && is_uneven(points)) {
@@ -150,59 +160,12 @@ double RbfMap<Scalar>::tune(const TrainingSet<Scalar>& data,
     const Width scaled = choose_width(ridge, samples);
     if (scaled.error < best.error) {
       best = scaled;
-      scale_ = scale;
+      stage_->scale = scale;
     }
   }
-  choices.chosen["gamma"] = gamma_ = best.gamma;
-  choices.chosen["kernel_scaled"] = scale_ ? 1 : 0;
+  choices.chosen["gamma"] = stage_->gamma = best.gamma;
+  choices.chosen["kernel_scaled"] = stage_->scale ? 1 : 0;
   return best.penalty;
-}
-
-template <typename Scalar>
-Matrix<Scalar> RbfMap<Scalar>::embed(Matrix<Scalar> samples) const {
-  if (scale_) {
-    scale_->apply(samples);
-  } else {
-    samples.colwise() -= centre_;
-  }
-  return samples;
-}
-
-template <typename Scalar>
-void RbfMap<Scalar>::compare(const View<Scalar>& left, const View<Scalar>& right,
-                             Output<Scalar> out) const {
-  assign_product(out, left.transpose(), right);
-  const Vector<Scalar> squares = left.stored().colwise().squaredNorm();
-  for (Index j = 0; j < out.cols(); ++j) {
-    const Scalar square = right.stored().col(j).squaredNorm();
-    out.col(j) = static_cast<Scalar>(gamma_) * (squares.array() + square - 2 * out.col(j).array());
-    Distances<Scalar>::decay(out.col(j));
-  }
-}
-
-template <typename Scalar>
-void RbfMap<Scalar>::write(Writer& out) const {
-  write_options(out, options_);
-  out.real("gamma", gamma_);
-  if (scale_) {
-    out.needs_version(2);
-    scale_->write(out);
-  } else {
-    out.matrix("centre", centre_);
-  }
-  this->write_landmarks(out);
-}
-
-template <typename Scalar>
-Index RbfMap<Scalar>::read(const Section& in, Index inputs) {
-  options_ = read_options<RbfKernel>(in);
-  gamma_ = in["gamma"].real();
-  if (in.find("factors")) {
-    scale_.emplace().read(in, inputs);
-  } else {
-    centre_ = in["centre"].matrix<Scalar>(inputs, 1);
-  }
-  return this->read_landmarks(in, inputs);
 }
 
 DISCERN_COMPILE_ONCE(class RbfMap);

@@ -60,8 +60,7 @@ auto Maps<Scalar>::of_kind(std::string_view kind) -> Pointer {
   for (const FeatureStep& step : one_of_each(FeatureStep())) {
     if (Pointer map = make(step); map->kind() == kind) return map;
   }
-  reject_file(ModelFileError::Cause::newer, "the model has a step of the unknown kind ", kind,
-              "; update discern");
+  reject_unknown("step", kind);
 }
 
 DISCERN_COMPILE_ONCE(struct Maps);

@@ -16,10 +16,10 @@
 namespace discern::detail {
 
 inline constexpr std::string_view file_magic = "DISCERN\x1A";
-inline constexpr std::uint32_t format_version = 2;  ///< The newest that can be read.
+inline constexpr std::uint32_t format_version = 3;  ///< Every earlier one is read too.
 inline constexpr std::size_t file_header_size = 24;
 
-inline std::string framed(const std::string& body, std::uint32_t version = 1) {
+inline std::string framed(const std::string& body, std::uint32_t version = format_version) {
   std::string bytes(file_magic);
   bytes.reserve(file_header_size + body.size() + 4);
   put(bytes, version);
@@ -30,16 +30,15 @@ inline std::string framed(const std::string& body, std::uint32_t version = 1) {
   return bytes;
 }
 
-inline void write_file(std::ostream& out, const std::string& body, std::uint32_t version = 1) {
-  const std::string bytes = framed(body, version);
+inline void write_file(std::ostream& out, const std::string& body) {
+  const std::string bytes = framed(body);
   if (!out.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush()) {
     reject_file(ModelFileError::Cause::io, "cannot write the model to the stream");
   }
 }
 
-inline void write_file(const std::filesystem::path& path, const std::string& body,
-                       std::uint32_t version = 1) {
-  if (const std::error_code error = replace_file(path, framed(body, version))) {
+inline void write_file(const std::filesystem::path& path, const std::string& body) {
+  if (const std::error_code error = replace_file(path, framed(body))) {
     reject_file(ModelFileError::Cause::io, "cannot write ", path.string(), ": ", error.message());
   }
 }
@@ -59,7 +58,7 @@ inline std::string read_up_to(std::istream& in, std::uint64_t size) {
 }
 
 /// Reads one file from the stream, and no further. Returns its sections.
-inline std::string read_body(std::istream& in) {
+inline std::string read_body(std::istream& in, std::uint32_t* stored_version = nullptr) {
   using Cause = ModelFileError::Cause;
   if (!in) reject_file(Cause::io, "cannot read the model: the stream is not open, or has failed");
   const std::string header = read_up_to(in, file_header_size);
@@ -81,6 +80,7 @@ inline std::string read_body(std::istream& in) {
                 ", which is newer than this discern's ", format_version, "; update discern");
   }
 
+  if (stored_version != nullptr) *stored_version = version;
   std::string body = read_up_to(in, length);
   const std::string trailer = read_up_to(in, 4);
   if (trailer.size() < 4) {

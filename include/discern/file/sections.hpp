@@ -16,30 +16,29 @@ namespace discern::detail {
 
 using Texts = std::vector<std::string>;
 
+/// In a section's length: its content is elsewhere in the file, and only that place follows.
+inline constexpr std::uint64_t reference_mark = std::uint64_t{1} << 63U;
+inline constexpr std::size_t most_leaves = 1000;  // Later ones are not looked for again.
+
+[[noreturn]] inline void reject_unknown(const char* what, std::string_view kind) {
+  reject_file(ModelFileError::Cause::newer, "the file holds a ", what, " of the unknown kind ",
+              kind, "; update discern");
+}
+
 class Writer {
  public:
   const std::string& bytes() const { return bytes_; }
 
-  /// The oldest format whose readers understand, or else refuse, all that was written.
-  std::uint32_t version() const { return version_; }
-
-  /// Call this with a section that a reader of an older format would pass over, and so go wrong.
-  void needs_version(std::uint32_t version) { version_ = greater(version_, version); }
-
   /// A section that holds whatever `fill()` writes.
   template <typename Fill>
   void section(std::string_view tag, const Fill& fill) {
-    put_text(tag);
-    put<std::uint64_t>(bytes_, 0);
-    const std::size_t start = bytes_.size();
+    const std::size_t start = open(tag);
     fill();
-    std::string length;
-    put<std::uint64_t>(length, bytes_.size() - start);
-    bytes_.replace(start - length.size(), length.size(), length);
+    close(start);
   }
 
   void text(std::string_view tag, std::string_view value) {
-    section(tag, [&] { bytes_ += value; });
+    leaf(tag, [&] { bytes_ += value; });
   }
 
   void texts(std::string_view tag, const Texts& values) {
@@ -51,7 +50,7 @@ class Writer {
   /// `Stored` is double or a 64-bit integer.
   template <typename Stored, typename Values>
   void numbers(std::string_view tag, const Values& values) {
-    section(tag, [&] {
+    leaf(tag, [&] {
       for (const auto value : values) put(bytes_, static_cast<Stored>(value));
     });
   }
@@ -62,14 +61,7 @@ class Writer {
 
   template <typename Derived>
   void matrix(std::string_view tag, const Derived& values) {
-    section(tag, [&] {
-      put<std::uint32_t>(bytes_, sizeof(typename Derived::Scalar));
-      put<std::int64_t>(bytes_, values.rows());
-      put<std::int64_t>(bytes_, values.cols());
-      for (Index j = 0; j < values.cols(); ++j) {
-        for (Index i = 0; i < values.rows(); ++i) put(bytes_, values(i, j));
-      }
-    });
+    put_matrix(tag, View<typename Derived::Scalar>(values));
   }
 
   /// The lower triangle of a square matrix, as one column.
@@ -96,8 +88,57 @@ class Writer {
     bytes_ += value;
   }
 
+  template <typename Scalar>
+  void put_matrix(std::string_view tag, const View<Scalar>& values) {
+    leaf(tag, [&] {
+      put<std::uint32_t>(bytes_, sizeof(Scalar));
+      put<std::int64_t>(bytes_, values.rows());
+      put<std::int64_t>(bytes_, values.cols());
+      for (Index j = 0; j < values.cols(); ++j) {
+        for (Index i = 0; i < values.rows(); ++i) put(bytes_, values(i, j));
+      }
+    });
+  }
+
+  /// Returns where the section's content starts.
+  std::size_t open(std::string_view tag) {
+    put_text(tag);
+    put<std::uint64_t>(bytes_, 0);
+    return bytes_.size();
+  }
+
+  void close(std::size_t start) { set_length(start, bytes_.size() - start); }
+
+  void set_length(std::size_t start, std::uint64_t length) {
+    std::string little;
+    put(little, length);
+    bytes_.replace(start - little.size(), little.size(), little);
+  }
+
+  /// A section of plain data. The stages repeat what the methods learned, so large data that is
+  /// already in the file becomes a reference to it.
+  template <typename Fill>
+  void leaf(std::string_view tag, const Fill& fill) {
+    const std::size_t start = open(tag);
+    fill();
+    close_or_refer(start);
+  }
+
+  void close_or_refer(std::size_t start) {
+    const std::size_t size = bytes_.size() - start;
+    if (size < 128) return close(start);
+    for (const auto& [earlier, earlier_size] : leaves_) {
+      if (earlier_size != size || bytes_.compare(earlier, size, bytes_, start, size) != 0) continue;
+      bytes_.resize(start);
+      set_length(start, size | reference_mark);
+      return put<std::uint64_t>(bytes_, earlier);
+    }
+    if (leaves_.size() < most_leaves) leaves_.emplace_back(start, size);
+    close(start);
+  }
+
   std::string bytes_;
-  std::uint32_t version_ = 1;
+  std::vector<std::pair<std::size_t, std::size_t>> leaves_;  // The start and size of each.
 };
 
 /// One section of a file. Readers ask for children by tag, so unknown ones are passed over.
@@ -105,15 +146,14 @@ class Section {
  public:
   static constexpr Index any = -1;  ///< For a size that the file decides.
 
-  explicit Section(std::string_view bytes, int depth = 0) : bytes_(bytes), depth_(depth) {
-    require_intact(depth < 32, "its sections are nested too deeply");
-  }
+  /// A whole file's sections.
+  explicit Section(std::string_view body) : bytes_(body), body_(body) {}
 
   template <typename Visit>
   void for_each(const Visit& visit) const {
     for (std::string_view rest = bytes_; !rest.empty();) {
       const std::string_view tag = take_sized(rest);
-      visit(tag, Section(take_sized(rest), depth_ + 1));
+      visit(tag, take_child(rest));
     }
   }
 
@@ -151,6 +191,13 @@ class Section {
     const auto value = take<double>(rest);
     require_intact(std::isfinite(value), "a number is not finite");
     return value;
+  }
+
+  /// A whole number from 1 to `most`.
+  Index size(Index most) const {
+    const double value = real();
+    require_intact(value >= 1 && value <= as_double(most), "a size is out of range");
+    return static_cast<Index>(value);
   }
 
   /// `size` numbers from 0 to below `bound`.
@@ -208,8 +255,24 @@ class Section {
     return take_bytes(bytes, size);
   }
 
+  Section take_child(std::string_view& rest) const {
+    require_intact(depth_ < 32, "its sections are nested too deeply");
+    Section child = *this;
+    ++child.depth_;
+    const auto size = take<std::uint64_t>(rest);
+    if ((size & reference_mark) == 0) {
+      child.bytes_ = take_bytes(rest, size);
+      return child;
+    }
+    take_bytes(child.body_, take<std::uint64_t>(rest));
+    child.bytes_ = take_bytes(child.body_, size ^ reference_mark);
+    child.depth_ = 32;  // It is plain data, with no sections of its own.
+    return child;
+  }
+
   std::string_view bytes_;
-  int depth_;
+  std::string_view body_;
+  int depth_ = 0;
 };
 
 }  // namespace discern::detail

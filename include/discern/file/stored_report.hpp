@@ -22,6 +22,8 @@ inline void write_report(Writer& out, const FitReport& report) {
         out.section(trial.name, [&] {
           out.numbers<double>("score", std::array{trial.score});
           out.real("chosen", trial.chosen ? 1 : 0);
+          out.real("weight", trial.weight);
+          if (!std::isnan(trial.log_loss)) out.real("log_loss", trial.log_loss);
         });
       }
     });
@@ -43,7 +45,10 @@ inline FitReport read_report(const Section& in) {
     trials->for_each([&](std::string_view name, const Section& trial) {
       const std::vector<double> score = trial["score"].numbers<double>();  // NaN if it has none.
       require_intact(score.size() == 1, "a trial does not have one score");
-      report.trials.push_back({std::string(name), score[0], trial["chosen"].real() != 0});
+      Trial& read = report.trials.emplace_back(
+          Trial{std::string(name), score[0], trial["chosen"].real() != 0});
+      read.weight = trial.find("weight").value_or(trial["chosen"]).real();
+      if (const auto loss = trial.find("log_loss")) read.log_loss = loss->real();
     });
   }
   return report;

@@ -8,6 +8,7 @@
 #include "discern/core/capabilities.hpp"
 #include "discern/core/progress.hpp"
 #include "discern/file/sections.hpp"
+#include "discern/model/held_out_scores.hpp"
 #include "discern/samples/summed_design.hpp"
 #include "discern/solvers/coding/dictionary.hpp"
 #include "discern/solvers/penalty/automatic_penalty.hpp"
@@ -19,6 +20,7 @@ namespace discern::detail {
 template <typename Scalar_, typename Coder>
 struct CodeMethod {
   using Scalar = Scalar_;
+  static constexpr ScoreScale score_scale = ScoreScale::one_hot;
 
   template <typename AnyOptions>
   static Capabilities capabilities(const AnyOptions& /*options*/) {

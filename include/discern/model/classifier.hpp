@@ -8,7 +8,7 @@
 
 #include "discern/model/description.hpp"
 #include "discern/model/linear_model.hpp"
-#include "discern/model/predictor.hpp"
+#include "discern/model/table_input.hpp"
 #include "discern/model/training_input.hpp"
 
 namespace discern {
@@ -48,8 +48,8 @@ class Classifier : public Predictor<Scalar, Label> {
   template <typename Derived, typename Labels = std::vector<Label>>
   FitReport fit(const Eigen::EigenBase<Derived>& X, const Labels& y, const SampleInfo& info,
                 const ProgressCallback& progress = {}) {
-    return fit_samples(typename Base::Input(X).samples(), detail::to_labels<Label>(y), info,
-                       progress);
+    return fit_samples(Base::input(X).samples(), detail::to_labels<Label>(y), info, nullptr,
+                       nullptr, progress);
   }
 
   /// fit(X, y, {}) is fit(X, y). Without this, the braces would suit several of the calls above.
@@ -58,27 +58,57 @@ class Classifier : public Predictor<Scalar, Label> {
     return fit(X, y);
   }
 
+  /// Learns from a table, with its categories and gaps, and keeps its `schema()`. A table that is
+  /// moved in is freed as it is read.
+  template <typename Labels = std::vector<Label>>
+  FitReport fit(Table table, const Labels& y, const ProgressCallback& progress = {}) {
+    return fit(std::move(table), y, SampleInfo(), progress);
+  }
+
+  /// The same, with a weight for each row.
+  template <typename Labels = std::vector<Label>, typename Weights = std::vector<double>,
+            typename = decltype(std::declval<const Weights&>().size())>
+  FitReport fit(Table table, const Labels& y, const Weights& weights,
+                const ProgressCallback& progress = {}) {
+    return fit(std::move(table), y, SampleInfo{detail::to_doubles(weights), {}}, progress);
+  }
+
+  /// The same, with the rows' weights, their groups, or both.
+  template <typename Labels = std::vector<Label>>
+  FitReport fit(Table table, const Labels& y, const SampleInfo& info,
+                const ProgressCallback& progress = {}) {
+    std::vector<Label> labels = detail::to_labels<Label>(y);
+    const detail::TableInput<Scalar> given(
+        std::move(table), detail::class_indices(labels, detail::sorted_classes(labels)), info);
+    return fit_samples(given.samples(), std::move(labels), given.info, given.schema,
+                       given.columns(), progress, given.remarks);
+  }
+
   /// Learns from an accumulator's sums alone, if `capabilities().sums`.
   FitReport fit(const Accumulator<Label>& sums, const ProgressCallback& progress = {}) {
-    const auto model = blank_for(sums.classes());
-    return keep(model, nullptr, sums.classes(),
-                model->fit_sums([&](ClassWeight weighting) { return sums.folded_sums(weighting); },
-                                progress));
+    const auto fresh = blank_for(sums.classes());
+    const FitReport report = fresh->fit_sums(
+        [&](ClassWeight weighting) { return sums.folded_sums(weighting); }, progress);
+    this->adopt(fresh->fitted(), nullptr, sums.classes(), report);
+    return report;
   }
 
   /// Learns from batches that need not fit in memory together, if `capabilities().stream`.
   FitReport fit(const SampleStream<Scalar, Label>& stream, const ProgressCallback& progress = {});
 
   /// The learned representation of each row of X, one sample a row.
-  template <typename Derived>
-  Matrix<Scalar> transform(const Eigen::EigenBase<Derived>& X) const {
-    return transform_samples(typename Base::Input(X).samples());
+  template <typename Samples>
+  Matrix<Scalar> transform(const Samples& X) const {
+    return this->scoring().mapped(
+        this->input(X).samples(),
+        [&](const detail::SampleView<Scalar>& part) { return model().transform(part); });
   }
 
   /// The method's name, such as "lctl", under any steps and calibration.
   std::string method() const { return recipe_.model->method(); }
 
-  /// The name of the method that gives the fitted model's scores: for "auto", the one it chose.
+  /// The name of the method that gives the fitted model's scores: for "auto", its weightiest
+  /// member's.
   std::string fitted_method() const {
     const detail::Model<Scalar>* innermost = &this->model();
     while (innermost->inner()) innermost = innermost->inner().get();
@@ -90,8 +120,7 @@ class Classifier : public Predictor<Scalar, Label> {
   Capabilities capabilities() const {
     Capabilities can = recipe_.model->capabilities();
     if (!this->is_fitted()) return can;
-    for (auto part = this->scoring().model(); part; part = part->inner())
-      can.keeps_samples = can.keeps_samples || part->capabilities().keeps_samples;
+    can.keeps_samples = can.keeps_samples || model().capabilities().keeps_samples;
     return can;
   }
 
@@ -122,13 +151,13 @@ class Classifier : public Predictor<Scalar, Label> {
   }
 
   /// Whether the fitted model is one affine map, and then its decision rule.
-  bool is_linear() const { return this->model().linear_form().map != nullptr; }
+  bool is_linear() const { return this->fitted().linear_map() != nullptr; }
 
   /// The fitted model with its steps folded into one map. Throws unless `is_linear()`.
   LinearModel<Scalar, Label> linear_model() const {
+    detail::require(is_linear(), "this ", model().kind(), " model is not linear");
     LinearModel<Scalar, Label> shell;
-    this->copy_around(shell, std::make_shared<detail::FoldedModel<Scalar>>(this->model()),
-                      this->columns());
+    this->copy_around(shell, {this->fitted().stages, this->fitted().calibration}, true, true);
     return shell;
   }
 
@@ -144,12 +173,25 @@ class Classifier : public Predictor<Scalar, Label> {
   /// size of the column's weights times its spread. Empty if the model cannot tell.
   Vector<double> feature_importances() const { return description().importances(); }
 
-  /// What `OneHot` and `Impute` made of the columns of X, with each feature's importance. Without
-  /// those steps there is one feature for each column that the model uses.
+  /// The features that were made of a table's columns, or by `OneHot` and `Impute`, with their
+  /// importances. Otherwise there is one feature for each column that the model uses.
   std::vector<TableFeature> table_features() const { return description().table_features(); }
 
  protected:
   explicit Classifier(detail::ModelPointer<Scalar> recipe) : recipe_(std::move(recipe)) {}
+
+  const detail::Model<Scalar>& model() const {
+    const detail::Origin* const origin = this->fitted().origin.get();
+    detail::require(
+        origin != nullptr,
+        "this classifier was assigned a linear or a served model through a reference to its base");
+    return static_cast<const detail::Model<Scalar>&>(*origin);
+  }
+
+  template <typename Kind>
+  const Kind& model_as() const {
+    return detail::as_kind<Kind>(model());
+  }
 
   // The calls below let a wrapper reach the classifier that it wraps.
 
@@ -165,9 +207,9 @@ class Classifier : public Predictor<Scalar, Label> {
 
   /// A `Shell` with this one's classes, report and metadata, around one of its inner models.
   template <typename Shell>
-  Shell around(const detail::ModelPointer<Scalar>& inner, detail::ColumnsPointer columns) const {
+  Shell around(const detail::Model<Scalar>& inner, bool is_behind_steps) const {
     Shell shell;
-    this->copy_around(shell, inner, std::move(columns));
+    this->copy_around(shell, inner.fitted(), !is_behind_steps, is_behind_steps);
     static_cast<Classifier&>(shell).take_fitted_options();
     return shell;
   }
@@ -177,14 +219,14 @@ class Classifier : public Predictor<Scalar, Label> {
     Shell loaded;
     static_cast<Classifier&>(loaded).read_with_options(
         in, [](const detail::Section& file, Index classes) {
-          return read_model_of<Shell>(file["model"], classes);
+          return read_model_of<Shell>(file["model"], classes)->fitted();
         });
     return loaded;
   }
 
   /// Reads a file, whose model's options become those of the next `fit`.
-  template <typename ReadModel>
-  void read_with_options(std::istream& in, const ReadModel& read_model) {
+  void read_with_options(std::istream& in,
+                         detail::Fitted<Scalar> (*read_model)(const detail::Section&, Index)) {
     this->read(in, read_model);
     take_fitted_options();
   }
@@ -199,9 +241,9 @@ class Classifier : public Predictor<Scalar, Label> {
     detail::ModelPointer<Scalar> model;
   };
 
-  static detail::FieldList options_of(detail::Model<Scalar>& model) {
+  static detail::FieldList options_of(detail::Model<Scalar>& unfitted) {
     detail::FieldList fields;
-    model.list_options(fields);
+    unfitted.list_options(fields);
     return fields;
   }
 
@@ -219,32 +261,36 @@ class Classifier : public Predictor<Scalar, Label> {
     set_accept(this->accept());
   }
 
-  detail::Description<Scalar> description() const {
-    return detail::Description<Scalar>(this->scoring());
-  }
+  detail::Description<Scalar> description() const { return {model(), this->fitted()}; }
 
-  detail::Gaps gaps() const {
-    return capabilities().gaps ? detail::Gaps::allowed : detail::Gaps::refused;
-  }
-
-  Matrix<Scalar> transform_samples(const detail::SampleView<Scalar>& samples) const {
-    return this->scoring().mapped(samples, [&](const detail::SampleView<Scalar>& part) {
-      if (part.is_sparse()) return this->model().transform(part.sparse.to_dense());
-      return this->model().transform(part.dense);
-    });
+  detail::InputForm input_form(const Schema* schema) const {
+    const bool takes_gaps = schema != nullptr || recipe_.model->capabilities().gaps;
+    return {takes_gaps ? detail::Gaps::allowed : detail::Gaps::refused,
+            recipe_.model->takes_codes(), schema};
   }
 
   FitReport fit_samples(const detail::SampleView<Scalar>& samples, std::vector<Label> labels,
-                        const SampleInfo& info, const ProgressCallback& progress) {
-    detail::check_label_count(samples.sample_count(), samples.feature_count(),
-                              detail::count(labels));
-    detail::TrainingInput<Scalar> input(samples, info, gaps());
-    if (!input.kept_rows.empty()) labels = detail::pick(labels, input.kept_rows);
-    const std::vector<Label> classes = detail::sorted_classes(labels);
-    input.data.classes = detail::class_indices(labels, classes);
-    input.data.class_count = detail::count(classes);
-    const auto model = blank_for(classes);
-    return keep(model, input.columns, classes, model->fit(input.data, progress));
+                        const SampleInfo& info, const detail::SchemaPointer& schema,
+                        const detail::TableColumns<Scalar>* table, const ProgressCallback& progress,
+                        const FitReport& remarks = {}) {
+    using namespace detail;
+    check_label_count(samples.sample_count(), samples.feature_count(), count(labels));
+    TrainingInput<Scalar> given(samples, info, input_form(schema.get()));
+    if (!given.kept_rows.empty()) labels = pick(labels, given.kept_rows);
+    const std::vector<Label> classes = sorted_classes(labels);
+    given.data.classes = class_indices(labels, classes);
+    given.data.class_count = count(classes);
+    given.data.table = table;
+
+    const auto fresh = blank_for(classes);
+    FitReport report =
+        with_choices(with_choices(fresh->fit(given.data, progress), remarks), given.remarks);
+    fresh->take_held_out();
+    detail::Fitted<Scalar> result = fresh->fitted();
+    result.columns = given.columns;
+    result.means = given.means;
+    this->adopt(std::move(result), schema, classes, report);
+    return report;
   }
 
   /// A model to fit, once the classes and the options have passed their checks.
@@ -253,15 +299,9 @@ class Classifier : public Predictor<Scalar, Label> {
     detail::require(classes.size() > 1, "y has only one class, ",
                     detail::label_text<Label>(classes[0]), "; fitting needs at least two");
     detail::check_class_count(detail::count(classes));
-    auto model = recipe_.model->blank();
-    options_of(*model).check();
-    return model;
-  }
-
-  FitReport keep(detail::ModelPointer<Scalar> model, detail::ColumnsPointer columns,
-                 std::vector<Label> classes, FitReport report) {
-    this->adopt(std::move(model), std::move(columns), std::move(classes), report);
-    return report;
+    auto fresh = recipe_.model->blank();
+    options_of(*fresh).check();
+    return fresh;
   }
 
   Recipe recipe_;
@@ -272,18 +312,34 @@ FitReport Classifier<Scalar, Label>::fit(const SampleStream<Scalar, Label>& stre
                                          const ProgressCallback& progress) {
   const std::vector<Label> classes = detail::sorted_classes(stream.classes);
   detail::require(classes.size() == stream.classes.size(), "the stream's classes repeat a label");
-  const auto model = blank_for(classes);
+  const auto fresh = blank_for(classes);
   // A model that cannot take a stream says why, before any of it is read.
-  if (!capabilities().stream) return model->fit_stream({}, progress);
+  if (!capabilities().stream) return fresh->fit_stream({}, progress);
 
-  const detail::StreamInput<Scalar> input(
-      {stream.feature_count, detail::count(classes), {}, stream.sum_over_shards}, stream.read,
-      detail::class_indices(stream.classes, classes), gaps());
+  detail::BatchSource<Scalar> shape{
+      stream.feature_count, detail::count(classes), {}, stream.sum_over_shards};
+  const detail::TableColumns<Scalar> table(stream.schema);
+  FitReport report;
+  if (stream.schema) {
+    detail::require(stream.schema->input_count() == stream.feature_count,
+                    "the stream's schema has ", stream.schema->input_count(),
+                    " inputs but feature_count is ", stream.feature_count);
+    if (!stream.schema->is_plain()) shape.table = &table;
+    report = detail::remarks_on(*stream.schema);
+  }
+  const detail::StreamInput<Scalar> given(shape, stream.read,
+                                          detail::class_indices(stream.classes, classes),
+                                          input_form(stream.schema.get()));
   for (Index c = 0; c < detail::count(classes); ++c) {
-    detail::require(input.source().class_weights[c] > 0, "the stream has no sample of the class ",
+    detail::require(given.source().class_weights[c] > 0, "the stream has no sample of the class ",
                     detail::label_text<Label>(classes[c]), "; its classes must all occur");
   }
-  return keep(model, nullptr, classes, model->fit_stream(input.source(), progress));
+  report = detail::with_choices(fresh->fit_stream(given.source(), progress), report);
+  report = detail::with_choices(report, given.remarks());
+  detail::Fitted<Scalar> result = fresh->fitted();
+  result.means = given.means();
+  this->adopt(std::move(result), stream.schema, classes, report);
+  return report;
 }
 
 }  // namespace discern

@@ -4,15 +4,15 @@
 
 #include <vector>
 
-#include "discern/model/scoring.hpp"
+#include "discern/model/model.hpp"
 
 namespace discern::detail {
 
 template <typename Scalar>
 class Description {
  public:
-  explicit Description(const Scoring<Scalar>& fitted)
-      : model_(*fitted.model()), columns_(fitted.columns().get()) {}
+  Description(const Model<Scalar>& model, const Fitted<Scalar>& fitted)
+      : model_(model), fitted_(fitted), columns_(fitted.columns.get()) {}
 
   NamedMatrices<Scalar> learned_matrices() const;
   Vector<double> importances() const;
@@ -33,6 +33,7 @@ class Description {
   }
 
   const Model<Scalar>& model_;
+  const Fitted<Scalar>& fitted_;
   const UsedColumns* columns_;
 };
 
@@ -40,13 +41,15 @@ template <typename Scalar>
 NamedMatrices<Scalar> Description<Scalar>::learned_matrices() const {
   NamedMatrices<Scalar> matrices;
   model_.list_learned(matrices);
-  if (const AffineMap<Scalar>* const map = model_.linear_form().map) {
+  // Under the rule `nearest` the weights do not give the scores.
+  if (const AffineMap<Scalar>* const map = fitted_.linear_map();
+      map && fitted_.stages.list.size() == 1) {
     matrices["weights"] = map->weights;
     matrices["intercept"] = map->intercept;
   }
   if (columns_ == nullptr) return matrices;
   Matrix<Scalar>& used = matrices["columns"];
-  used.resize(model_.feature_count(), 1);
+  used.resize(fitted_.stages.input_count(), 1);
   for (Index j = 0; j < used.size(); ++j) {
     used(j) = static_cast<Scalar>(columns_->columns()[j]);
     require(static_cast<Index>(used(j)) == columns_->columns()[j], "column ",
@@ -67,21 +70,13 @@ Vector<double> Description<Scalar>::importances() const {
 template <typename Scalar>
 std::vector<TableFeature> Description<Scalar>::table_features() const {
   std::vector<TableFeature> features;
-  for (Index j = 0; j < model_.feature_count(); ++j)
+  for (Index j = 0; j < fitted_.stages.input_count(); ++j)
     features.push_back(
         {TableFeature::Kind::value, columns_ != nullptr ? columns_->columns()[j] : j});
   Vector<double> sizes = model_.importances();
   for (const FittedStep<Scalar>& step : steps()) {
     if (step.features.empty()) break;
-    std::vector<TableFeature> made;
-    for (const TableFeature& output : step.features) {
-      TableFeature& feature = made.emplace_back(features[output.column]);
-      if (feature.kind != TableFeature::Kind::value) continue;
-      feature.kind = output.kind;
-      feature.level = output.level;
-      if (std::isnan(feature.fill)) feature.fill = output.fill;
-    }
-    features = std::move(made);
+    features = composed(features, step.features);
     sizes = step.importances;
   }
   sizes = shares(sizes);

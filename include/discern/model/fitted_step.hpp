@@ -7,24 +7,9 @@
 #include <vector>
 
 #include "discern/core/options.hpp"
+#include "discern/stages/table_stage.hpp"
 
 namespace discern {
-
-/// A feature that is made from one column of a table.
-struct TableFeature {
-  enum class Kind {
-    value,         ///< The column's number, or `fill` where that is NaN.
-    level,         ///< 1 where the column holds `level`, and else 0.
-    other_levels,  ///< 1 where it holds a number that has no `level` feature, and else 0.
-    gap,           ///< 1 where it holds NaN, and else 0.
-  };
-
-  Kind kind = Kind::value;
-  Index column = 0;
-  double level = 0;
-  double fill = std::numeric_limits<double>::quiet_NaN();
-  double importance = 0;  ///< Its share, from `table_features()`; 0 if the model cannot tell.
-};
 
 /// One step of a fitted pipeline.
 template <typename Scalar>

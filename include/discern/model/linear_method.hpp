@@ -1,16 +1,19 @@
 #pragma once
 
 #include "discern/core/capabilities.hpp"
-#include "discern/file/sections.hpp"
+#include "discern/model/held_out_scores.hpp"
+#include "discern/stages/affine_stage.hpp"
 
 namespace discern::detail {
 
 /// What a method supplies: `Scalar`, `Options`, `name`, and the members that this has, with `fit`.
-/// It may add `fit_sums`, `fit_stream` and `add_stages`, and do without `importances`.
-/// A linear method inherits this, and fills in `linear` and `spreads`.
+/// It may add `fit_sums` and `fit_stream`, and do without `importances`, and without `transform` if
+/// that gives its outputs. One whose scores need a sparse coder has `feature_count` and `score` in
+/// place of `stages`. A linear method inherits this, and fills in `linear` and `spreads`.
 template <typename Scalar_>
 struct LinearMethod {
   using Scalar = Scalar_;
+  static constexpr ScoreScale score_scale = ScoreScale::one_hot;
 
   template <typename Options>
   static Capabilities capabilities(const Options& /*options*/) {
@@ -23,10 +26,10 @@ struct LinearMethod {
   Vector<Scalar> spreads;  ///< Each feature's standard deviation. Older files do not have them.
 
   Index feature_count() const { return linear.weights.cols(); }
-  void score(const View<Scalar>& samples, Output<Scalar> scores) const {
-    apply(linear, samples, scores);
+  /// `owner` holds this method.
+  Stages<Scalar> stages(const std::shared_ptr<const void>& owner) const {
+    return {{affine_stage(owner, linear)}};
   }
-  Matrix<Scalar> transform(const View<Scalar>& samples) const { return apply(linear, samples); }
 
   /// What was learned besides `linear`.
   void list_learned(NamedMatrices<Scalar>& /*matrices*/) const {}

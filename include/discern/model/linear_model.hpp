@@ -4,8 +4,8 @@
 #include <istream>
 #include <memory>
 
-#include "discern/model/folded_model.hpp"
-#include "discern/model/predictor.hpp"
+#include "discern/stages/predictor.hpp"
+#include "discern/stages/stored_stages.hpp"
 
 namespace discern {
 
@@ -16,7 +16,7 @@ namespace discern {
 ///     int label = model.classes()[model.predict_index(x)];
 template <typename Scalar = double, typename Label = int>
 class LinearModel : public Predictor<Scalar, Label> {
-  using Folded = detail::FoldedModel<Scalar>;
+  using Weights = typename detail::Scoring<Scalar>::Weights;
 
  public:
   LinearModel() = default;
@@ -26,7 +26,11 @@ class LinearModel : public Predictor<Scalar, Label> {
   static LinearModel load(std::istream& in) {
     LinearModel loaded;
     loaded.read(in, [](const detail::Section& file, Index classes) {
-      return std::make_shared<Folded>(file, classes);
+      detail::Fitted<Scalar> stored = detail::read_stages<Scalar>(file, classes);
+      if (stored.linear_map() != nullptr) return stored;
+      detail::reject_file(ModelFileError::Cause::other_method, "the file's ",
+                          file["model"]["kind"].text(),
+                          " model is not linear; FittedModel or AnyClassifier opens it");
     });
     return loaded;
   }
@@ -39,24 +43,30 @@ class LinearModel : public Predictor<Scalar, Label> {
 
   /// Classes x features. A model of sparse data holds only the columns that occurred, and makes
   /// this matrix on the first call.
-  const typename Folded::Weights& weights() const& {
-    const Folded& folded = this->template model_as<Folded>();
-    return this->columns() ? folded.wide_weights(*this->columns())
-                           : folded.linear_form().map->weights;
+  const Weights& weights() const& {
+    map();
+    return this->scoring().wide_weights();
   }
 
   /// One a class.
-  const Vector<Scalar>& intercept() const& {
-    return this->template model_as<Folded>().linear_form().map->intercept;
-  }
+  const Vector<Scalar>& intercept() const& { return map().intercept; }
 
   /// The labels, in the order of the weights' rows.
   const std::vector<Label>& classes() const& { return Predictor<Scalar, Label>::classes(); }
 
   /// A temporary, as in `model.linear_model().weights()`, gives copies, which outlive it.
-  typename Folded::Weights weights() const&& { return weights(); }
+  Weights weights() const&& { return weights(); }
   Vector<Scalar> intercept() const&& { return intercept(); }
   std::vector<Label> classes() const&& { return classes(); }
+
+ private:
+  const AffineMap<Scalar>& map() const {
+    const AffineMap<Scalar>* const own = this->fitted().linear_map();
+    detail::require(
+        own != nullptr,
+        "this linear object was assigned another model through a reference to its base");
+    return *own;
+  }
 };
 
 }  // namespace discern

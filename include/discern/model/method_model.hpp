@@ -8,9 +8,12 @@
 #include <vector>
 
 #include "discern/core/limits.hpp"
+#include "discern/model/coder_stage.hpp"
 #include "discern/model/linear_method.hpp"
 #include "discern/model/model.hpp"
+#include "discern/model/table_columns.hpp"
 #include "discern/model/training_check.hpp"
+#include "discern/stages/nearest_stage.hpp"
 
 namespace discern::detail {
 
@@ -24,7 +27,9 @@ inline constexpr bool has<Type, Member, std::void_t<Member<Type>>> = true;
 // clang-format off
 template <typename Method> using FitSums = decltype(&Method::fit_sums);
 template <typename Method> using FitStream = decltype(&Method::fit_stream);
-template <typename Method> using AddStages = decltype(&Method::add_stages);
+template <typename Method> using OwnStages = decltype(&Method::stages);
+template <typename Method> using Transform = decltype(&Method::transform);
+template <typename Method> using OwnHeldOut = decltype(Method::held_out);
 template <typename Method> using Importances = decltype(&Method::importances);
 template <typename Options> using ClassWeightField = decltype(Options::class_weight);
 // clang-format on
@@ -38,8 +43,8 @@ TrainingSet<Scalar> with_class_factors(TrainingSet<Scalar> data,
   return data;
 }
 
-/// Makes a Model of a method, and adds what all methods share: class weights, the decision rule,
-/// and the refusal of what the method's capabilities do not cover.
+/// Makes a Model of a method, and adds what all methods share: a table's indicators, class weights,
+/// the decision rule, and the refusal of what the method's capabilities do not cover.
 template <typename Method>
 class MethodModel final : public Model<typename Method::Scalar> {
  public:
@@ -49,11 +54,13 @@ class MethodModel final : public Model<typename Method::Scalar> {
 
   explicit MethodModel(Options options) : options_(std::move(options)) {}
 
-  MethodModel(const Section& in, Index classes) {
+  MethodModel(const Section& in, Index classes) : classes_(classes) {
     check_kind(in, name);
     options_ = read_options<Options>(in);
     method_.read(in["learned"], options_, classes);
-    if (options_.rule == Rule::nearest) nearest_.emplace(in["nearest"], classes);
+    indicators_.read(in, method_.feature_count());
+    if (options_.rule == Rule::nearest)
+      nearest_ = std::make_shared<NearestStage<Scalar>>(in["nearest"], classes);
   }
 
   const Options& options() const { return options_; }
@@ -68,7 +75,7 @@ class MethodModel final : public Model<typename Method::Scalar> {
   Capabilities capabilities() const override {
     Capabilities can = Method::capabilities(options_);
     if (options_.rule == Rule::nearest) {
-      can.sums = can.stream = can.exportable = false;
+      can.sums = can.stream = can.exportable = can.probabilities = false;
       can.keeps_samples = true;
     }
     return can;
@@ -80,16 +87,24 @@ class MethodModel final : public Model<typename Method::Scalar> {
             " takes no sample weights; leave them out, or choose a method that does");
     TrainingSet<Scalar> data =
         is_balanced() ? with_class_factors(given, balancing_factors(given.class_weights())) : given;
-    Matrix<Scalar> storage;
-    if (!can.sparse) data.make_dense(storage, name);
-    FitReport report = checked(method_.fit(data, options_, progress));
+    SampleStorage<Scalar> storage;
+    FitReport choices;
+    if (data.table != nullptr && !can.gaps)
+      indicators_ =
+          data.table->indicate(data, {can.sparse, is_linear && can.sparse}, storage, choices);
+    if (!can.sparse) data.make_dense(storage.dense, name);
+    classes_ = data.class_count;
+    FitReport report = finished(method_.fit(data, options_, progress), choices);
+
+    // The checks take the samples as the finished model does.
+    if (indicators_.stage) data.replace_samples(given.view());
     if (options_.rule == Rule::nearest) {
       check_entries("the nearest rule's outputs", data.class_count, data.sample_count());
       Matrix<Scalar> outputs(data.class_count, data.sample_count());
-      this->score_any(data.view(), outputs);
-      nearest_.emplace(std::move(outputs), data);
+      stages().score(data.view(), outputs);
+      nearest_ = std::make_shared<NearestStage<Scalar>>(std::move(outputs), data);
     } else if (is_linear || report.iterations() > 1) {  // Else it may cost more than the fit.
-      TrainingCheck<Scalar>::run(*this, data, report);
+      TrainingCheck<Scalar>::run(stages(), data, report);
     }
     return report;
   }
@@ -97,7 +112,7 @@ class MethodModel final : public Model<typename Method::Scalar> {
   FitReport fit_sums([[maybe_unused]] const SumsSource& source,
                      [[maybe_unused]] const ProgressCallback& progress) override {
     if constexpr (has<Method, FitSums>) {
-      if (capabilities().sums) return checked(method_.fit_sums(source, options_, progress));
+      if (capabilities().sums) return finished(method_.fit_sums(source, options_, progress), {});
     }
     reject_sums(culprit(has<Method, FitSums>));
   }
@@ -105,61 +120,96 @@ class MethodModel final : public Model<typename Method::Scalar> {
   FitReport fit_stream([[maybe_unused]] const BatchSource<Scalar>& source,
                        [[maybe_unused]] const ProgressCallback& progress) override {
     if constexpr (has<Method, FitStream>) {
-      if (capabilities().stream)
-        return checked(
-            method_.fit_stream(is_balanced() ? balanced(source) : source, options_, progress));
+      if (const Capabilities can = capabilities(); can.stream) {
+        BatchSource<Scalar> batches = is_balanced() ? balanced(source) : source;
+        FitReport choices;
+        if (source.table != nullptr)
+          indicators_ = source.table->indicate(batches, can.sparse, choices);
+        return finished(method_.fit_stream(batches, options_, progress), choices);
+      }
     }
     reject_stream(culprit(has<Method, FitStream>));
   }
 
-  Index feature_count() const override { return method_.feature_count(); }
-
-  void score(const View<Scalar>& samples, Output<Scalar> scores) const override {
-    method_.score(samples, scores);
-    if (nearest_) nearest_->rescore(scores);
+  bool is_balanced() const override {
+    if constexpr (has<Options, ClassWeightField>)
+      return options_.class_weight == ClassWeight::balanced;
+    return false;
   }
 
-  Matrix<Scalar> transform(const View<Scalar>& samples) const override {
-    return method_.transform(samples);
+  ScoreScale score_scale() const override {
+    return options_.rule == Rule::nearest ? ScoreScale::relative : Method::score_scale;
   }
 
-  LinearForm<Scalar> linear_form() const override {
-    if constexpr (is_linear) return {&method_.linear, nearest_ ? &*nearest_ : nullptr};
-    return {};
+  HeldOutScores take_held_out() override {
+    HeldOutScores held;
+    if constexpr (has<Method, OwnHeldOut>) std::swap(held, method_.held_out);
+    return nearest_ ? HeldOutScores() : held;
+  }
+
+  std::optional<Calibration> calibration() const override {
+    if (score_scale() != ScoreScale::logits) return std::nullopt;
+    return Calibration{ScoreCurve::identity(classes_)};
+  }
+
+  Stages<Scalar> stages() const override {
+    Stages<Scalar> all = indicators_.before(own_stages());
+    if (nearest_) all.list.push_back(nearest_);
+    return all;
+  }
+
+  Matrix<Scalar> transform(const SampleView<Scalar>& samples) const override {
+    if constexpr (has<Method, Transform>) {
+      if (!indicators_.stage && !samples.is_sparse()) return method_.transform(samples.dense);
+      return method_.transform(indicators_.before({}).outputs(samples));
+    }
+    return indicators_.before(own_stages()).outputs(samples);
+  }
+
+  std::shared_ptr<Model<Scalar>> with_map(
+      [[maybe_unused]] const AffineMap<Scalar>& map) const override {
+    if constexpr (is_linear) {
+      const auto copy = std::make_shared<MethodModel>(options_);
+      copy->method_ = method_;
+      copy->method_.linear = map;
+      copy->nearest_ = nearest_;
+      return copy;
+    }
+    return nullptr;
   }
 
   void list_learned(NamedMatrices<Scalar>& matrices) const override {
     method_.list_learned(matrices);
   }
 
-  Vector<double> importances() const override {
-    if constexpr (has<Method, Importances>) return method_.importances();
-    return {};
+  void list_steps(std::vector<FittedStep<Scalar>>& steps) const override {
+    indicators_.list_step(steps, own_importances());
   }
 
-  Stages<Scalar> stages() const override {
-    if constexpr (has<Method, AddStages>) {
-      require(!nearest_, "a model with rule=nearest cannot be exported");
-      Stages<Scalar> own;
-      method_.add_stages(own);
-      return own;
-    }
-    return Model<Scalar>::stages();
-  }
-
-  void write(Writer& out) const override {
-    write_options(out, options_);
-    out.section("learned", [&] { method_.write(out); });
-    if (nearest_) nearest_->write(out);
-  }
+  Vector<double> importances() const override { return indicators_.importances(own_importances()); }
 
  private:
   static constexpr bool is_linear = std::is_base_of_v<LinearMethod<Scalar>, Method>;
 
-  bool is_balanced() const {
-    if constexpr (has<Options, ClassWeightField>)
-      return options_.class_weight == ClassWeight::balanced;
-    return false;
+  void write(Writer& out) const override {
+    write_options(out, options_);
+    indicators_.write(out);
+    out.section("learned", [&] { method_.write(out); });
+    if (nearest_) nearest_->write(out);
+  }
+
+  Stages<Scalar> own_stages() const {
+    const std::shared_ptr<const Method> method(this->shared_from_this(), &method_);
+    if constexpr (has<Method, OwnStages>) {
+      return method_.stages(method);
+    } else {
+      return {{std::make_shared<CoderStage<Method>>(method, classes_)}};
+    }
+  }
+
+  Vector<double> own_importances() const {
+    if constexpr (has<Method, Importances>) return method_.importances();
+    return {};
   }
 
   /// For a refusal: the method, and whether other options would have done.
@@ -180,18 +230,24 @@ class MethodModel final : public Model<typename Method::Scalar> {
     return weighted;
   }
 
-  FitReport checked(FitReport report) const {
+  FitReport finished(FitReport report, const FitReport& choices) {
     if constexpr (is_linear) {
+      for (Index j = 0; j < indicators_.factors.size(); ++j) {
+        method_.linear.weights.col(j) *= indicators_.factors(j);
+        method_.spreads(j) /= indicators_.factors(j);
+      }
       require(
           method_.linear.weights.allFinite() && method_.linear.intercept.allFinite(), name,
           " left the range of the scalar type; rescale X, or use less extreme options and weights");
     }
-    return report;
+    return with_choices(std::move(report), choices);
   }
 
   Options options_;
+  Indicators<Scalar> indicators_;
   Method method_;
-  std::optional<NearestSample<Scalar>> nearest_;
+  Index classes_ = 0;
+  StagePointer<Scalar> nearest_;
 };
 
 /// The Model for a method. One that chooses among other models is a Model already.

@@ -9,10 +9,9 @@
 #include "discern/core/capabilities.hpp"
 #include "discern/core/options.hpp"
 #include "discern/core/progress.hpp"
-#include "discern/file/sections.hpp"
-#include "discern/model/calibration.hpp"
-#include "discern/model/nearest_sample.hpp"
-#include "discern/model/stages.hpp"
+#include "discern/model/fitted_step.hpp"
+#include "discern/model/held_out_scores.hpp"
+#include "discern/stages/scoring.hpp"
 
 namespace discern::detail {
 
@@ -20,13 +19,6 @@ struct FoldedSums;
 
 /// Gives a stream's sums, with the classes weighted as asked.
 using SumsSource = std::function<FoldedSums(ClassWeight)>;
-
-/// A model that is one affine map, and then its decision rule.
-template <typename Scalar>
-struct LinearForm {
-  const AffineMap<Scalar>* map = nullptr;  ///< Null if the model is not linear.
-  const NearestSample<Scalar>* nearest = nullptr;
-};
 
 [[noreturn]] inline void reject_sums(const std::string& what) {
   reject(what, " needs the samples themselves, and cannot be fitted from sums");
@@ -39,14 +31,13 @@ struct LinearForm {
 /// A method, or a wrapper around one, behind the public shell. It knows classes only by index, and
 /// takes one sample a column. Once fitted or read it never changes.
 template <typename Scalar_>
-class Model {
+class Model : public Origin, public std::enable_shared_from_this<Model<Scalar_>> {
  public:
   using Scalar = Scalar_;
 
   Model() = default;
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
-  virtual ~Model() = default;
 
   /// Its name in a model file.
   virtual std::string kind() const = 0;
@@ -72,50 +63,40 @@ class Model {
     reject_stream("a " + kind() + " model");
   }
 
-  virtual Index feature_count() const = 0;
-  virtual void score(const View<Scalar>& samples, Output<Scalar> scores) const = 0;
-  virtual void score_sparse(const SparseView<Scalar>& samples, Output<Scalar> scores) const;
-  virtual Matrix<Scalar> transform(const View<Scalar>& samples) const = 0;
+  /// Whether each class is given the same total weight.
+  virtual bool is_balanced() const { return false; }
+  /// Whether its first step knows the columns by their numbers, and may take any for codes.
+  virtual bool takes_codes() const { return false; }
+  virtual ScoreScale score_scale() const = 0;
+  /// Gives up the scores that the last `fit` made for rows that it held out, if it did.
+  virtual HeldOutScores take_held_out() { return {}; }
 
-  void score_any(const SampleView<Scalar>& samples, Output<Scalar> scores) const {
-    samples.is_sparse() ? score_sparse(samples.sparse, scores) : score(samples.dense, scores);
+  /// The way from a sample to its scores. They share what was learned, and keep this model alive.
+  virtual Stages<Scalar> stages() const = 0;
+  virtual Matrix<Scalar> transform(const SampleView<Scalar>& samples) const = 0;
+  virtual std::optional<Calibration> calibration() const { return std::nullopt; }
+  /// A copy of a linear method with other weights. Null for any other model.
+  virtual std::shared_ptr<Model> with_map(const AffineMap<Scalar>& /*map*/) const {
+    return nullptr;
   }
 
-  virtual LinearForm<Scalar> linear_form() const { return {}; }
-  virtual const Calibration* calibration() const { return nullptr; }
   virtual void list_learned(NamedMatrices<Scalar>& /*matrices*/) const {}
   virtual void list_steps(std::vector<FittedStep<Scalar>>& /*steps*/) const {}
-
   /// How much each input matters, on any scale. Empty if the model cannot tell.
   virtual Vector<double> importances() const { return {}; }
 
-  /// Throws if the model cannot be put as stages.
-  virtual Stages<Scalar> stages() const {
-    const LinearForm<Scalar> form = linear_form();
-    require(form.map != nullptr, kind(), " cannot be exported: it is not linear");
-    require(form.nearest == nullptr,
-            "a model with rule=nearest cannot be exported: it needs its training samples");
-    Stages<Scalar> only;
-    only.affine(*form.map);
-    return only;
+  Fitted<Scalar> fitted() const { return {stages(), calibration(), this->shared_from_this()}; }
+
+  void write_model(Writer& out) const final {
+    out.section("model", [&] {
+      out.text("kind", kind());
+      write(out);
+    });
   }
 
+ protected:
   virtual void write(Writer& out) const = 0;
 };
-
-/// A linear model reads the entries as they are. For any other they are made dense in blocks.
-template <typename Scalar>
-void Model<Scalar>::score_sparse(const SparseView<Scalar>& samples, Output<Scalar> scores) const {
-  if (const LinearForm<Scalar> form = linear_form(); form.map != nullptr) {
-    apply_sparse(*form.map, samples, scores);
-    if (form.nearest != nullptr) form.nearest->rescore(scores);
-    return;
-  }
-  for_blocks(samples.sample_count, dense_block(samples.feature_count),
-             [&](Index first, Index size) {
-               score(samples.middleCols(first, size).to_dense(), scores.middleCols(first, size));
-             });
-}
 
 DISCERN_COMPILE_ONCE(class Model);
 
@@ -129,14 +110,6 @@ const Kind& as_kind(const Model<Scalar>& model) {
   require(model.kind() == Kind::name, "this ", Kind::name, " object was assigned a ", model.kind(),
           " model through a reference to its base; use AnyClassifier for a method that changes");
   return static_cast<const Kind&>(model);
-}
-
-template <typename Scalar>
-void write_model(Writer& out, const Model<Scalar>& model) {
-  out.section("model", [&] {
-    out.text("kind", model.kind());
-    model.write(out);
-  });
 }
 
 inline void check_kind(const Section& model, const std::string& wanted) {

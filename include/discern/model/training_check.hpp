@@ -5,15 +5,18 @@
 #include <algorithm>
 #include <vector>
 
+#include "discern/core/progress.hpp"
 #include "discern/core/random.hpp"
-#include "discern/model/model.hpp"
+#include "discern/core/training_set.hpp"
+#include "discern/stages/score_curve.hpp"
+#include "discern/stages/stages.hpp"
 
 namespace discern::detail {
 
 template <typename Scalar>
 struct TrainingCheck {
   /// Warns if `model` is right on `data` no more often than the largest class would be.
-  static void run(const Model<Scalar>& model, const TrainingSet<Scalar>& data, FitReport& report);
+  static void run(const Stages<Scalar>& model, const TrainingSet<Scalar>& data, FitReport& report);
 
  private:
   struct Shares {
@@ -22,11 +25,11 @@ struct TrainingCheck {
   };
 
   /// On all the samples, or on `most` random ones.
-  static Shares measure(const Model<Scalar>& model, const TrainingSet<Scalar>& data, Index most);
+  static Shares measure(const Stages<Scalar>& model, const TrainingSet<Scalar>& data, Index most);
 };
 
 template <typename Scalar>
-void TrainingCheck<Scalar>::run(const Model<Scalar>& model, const TrainingSet<Scalar>& data,
+void TrainingCheck<Scalar>::run(const Stages<Scalar>& model, const TrainingSet<Scalar>& data,
                                 FitReport& report) {
   // A few samples clear nearly every model, so that a sound fit pays next to nothing.
   Shares shares = measure(model, data, 32);
@@ -40,7 +43,7 @@ void TrainingCheck<Scalar>::run(const Model<Scalar>& model, const TrainingSet<Sc
 }
 
 template <typename Scalar>
-auto TrainingCheck<Scalar>::measure(const Model<Scalar>& model, const TrainingSet<Scalar>& data,
+auto TrainingCheck<Scalar>::measure(const Stages<Scalar>& model, const TrainingSet<Scalar>& data,
                                     Index most) -> Shares {
   const Index N = data.sample_count();
   Random random(0);
@@ -52,8 +55,8 @@ auto TrainingCheck<Scalar>::measure(const Model<Scalar>& model, const TrainingSe
     Indices rows(size);
     for (Index i = 0; i < size; ++i) rows[i] = N <= most ? first + i : random.below(N);
     scores.resize(data.class_count, size);
-    model.score_any(
-        N <= most ? data.view().middleCols(first, size) : data.view().pick(rows, storage), scores);
+    model.score(N <= most ? data.view().middleCols(first, size) : data.view().pick(rows, storage),
+                scores);
     for (Index i = 0; i < size; ++i) {
       const double weight = data.weight(rows[i]);
       const Index truth = data.classes[rows[i]];

@@ -13,20 +13,14 @@ class Wrapper : public Model<Scalar> {
  public:
   std::string method() const override { return inner_->method(); }
   ModelPointer<Scalar> inner() const override { return inner_; }
-  Index feature_count() const override { return inner_->feature_count(); }
-
-  void score(const View<Scalar>& samples, Output<Scalar> scores) const override {
-    inner_->score(samples, scores);
-  }
-  void score_sparse(const SparseView<Scalar>& samples, Output<Scalar> scores) const override {
-    inner_->score_sparse(samples, scores);
-  }
-  Matrix<Scalar> transform(const View<Scalar>& samples) const override {
+  bool is_balanced() const override { return inner_->is_balanced(); }
+  bool takes_codes() const override { return inner_ && inner_->takes_codes(); }
+  ScoreScale score_scale() const override { return inner_->score_scale(); }
+  Stages<Scalar> stages() const override { return inner_->stages(); }
+  std::optional<Calibration> calibration() const override { return inner_->calibration(); }
+  Matrix<Scalar> transform(const SampleView<Scalar>& samples) const override {
     return inner_->transform(samples);
   }
-
-  LinearForm<Scalar> linear_form() const override { return inner_->linear_form(); }
-  const Calibration* calibration() const override { return inner_->calibration(); }
   void list_learned(NamedMatrices<Scalar>& matrices) const override {
     inner_->list_learned(matrices);
   }
@@ -34,7 +28,6 @@ class Wrapper : public Model<Scalar> {
     inner_->list_steps(steps);
   }
   Vector<double> importances() const override { return inner_->importances(); }
-  Stages<Scalar> stages() const override { return inner_->stages(); }
 
  protected:
   ModelPointer<Scalar> inner_;

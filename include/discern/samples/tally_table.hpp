@@ -210,7 +210,6 @@ inline FoldedSums TallyTable::folded_sums(const Indices& numbers, ClassWeight we
 
 inline void TallyTable::write(Writer& out) const {
   if (layout_ == Layout::classes_by_folds) {
-    out.needs_version(2);
     out.section("accumulator", [] {});  // This tells the file from a model's.
     out.section("removable", [&] {
       for (Index i = 0; i < classes_ * fold_count; ++i)

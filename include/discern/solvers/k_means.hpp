@@ -11,6 +11,7 @@ namespace discern::detail {
 template <typename Scalar>
 struct KMeans {
   Matrix<Scalar> centres;
+  Indices cluster_of;  ///< The centre that each point is part of. Empty if each is its own.
 
   /// Starts from the first `k` points, which the caller has shuffled.
   KMeans(const Matrix<Scalar>& points, const std::vector<double>& weights, Index k, int rounds);
@@ -23,17 +24,16 @@ template <typename Scalar>
 KMeans<Scalar>::KMeans(const Matrix<Scalar>& points, const std::vector<double>& weights, Index k,
                        int rounds)
     : centres(points.leftCols(k)) {
-  Indices before;
   for (int round = 0; round < rounds && k < points.cols(); ++round) {
     const Indices clusters = nearest(points);
-    if (clusters == before) break;
+    if (clusters == cluster_of) break;
     std::vector<double> totals(k);
     for (Index i = 0; i < points.cols(); ++i) {
       // A running mean. Its first step lands on the point, and a centre with no point stays put.
       const auto share = static_cast<Scalar>(weights[i] / (totals[clusters[i]] += weights[i]));
       centres.col(clusters[i]) = (1 - share) * centres.col(clusters[i]) + share * points.col(i);
     }
-    before = clusters;
+    cluster_of = clusters;
   }
 }
 

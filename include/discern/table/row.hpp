@@ -56,6 +56,9 @@ class Row {
     return notes;
   }
 
+  /// Whether the cell of one of the schema's inputs is a gap.
+  bool is_gap(Index input) const { return std::isnan(cells_.at(input)); }
+
   /// The schema that it was made for.
   const Schema& schema() const { return *schema_; }
 

@@ -6,19 +6,21 @@
 
 namespace discern {
 
-/// The models that `Auto` may choose among.
+/// The models that `Auto` may be made of.
 enum class AutoFamily {
   any,
-  exportable,  ///< Those that export to C and hold no training samples: linear, or rectified LCTL.
-  linear,
+  exportable,  ///< Those that export to C: trees, linear WCSDLSR and rectified LCTL.
+  linear,      ///< Linear WCSDLSR alone.
 };
 
 struct AutoOptions {
   AutoFamily family = AutoFamily::any;
   std::uint64_t seed = 0;
-  ClassWeight class_weight =
-      ClassWeight::none;  ///< With `balanced`, so are the candidates' scores.
+  /// With `balanced`, the probabilities are those of classes of equal size.
+  ClassWeight class_weight = ClassWeight::none;
   Rule rule = Rule::argmax;
+  /// Lets a kernel keep training rows as its landmarks, which is a little more accurate.
+  bool keep_samples = false;
 };
 
 namespace detail {
@@ -30,6 +32,7 @@ inline void list_fields(AutoOptions& options, FieldList& fields) {
   fields.seed(options.seed);
   fields.class_weight(options.class_weight);
   fields.rule(options.rule);
+  fields.flag("keep_samples", options.keep_samples, "a kernel may hold training rows");
 }
 
 }  // namespace detail

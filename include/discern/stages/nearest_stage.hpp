@@ -5,16 +5,19 @@
 #include "discern/core/kernels/product.hpp"
 #include "discern/core/training_set.hpp"
 #include "discern/core/unit_columns.hpp"
-#include "discern/file/sections.hpp"
+#include "discern/stages/stages.hpp"
 
 namespace discern::detail {
 
 /// The rule `nearest`: a class scores minus the distance to its nearest training sample, among
 /// any classifier's outputs, centred and, unless they lie along one line, scaled to unit length.
 template <typename Scalar>
-class NearestSample {
+class NearestStage final : public BasicStage<Scalar> {
  public:
-  NearestSample(Matrix<Scalar> outputs, const TrainingSet<Scalar>& data) : classes_(data.classes) {
+  static constexpr std::string_view name = "nearest";
+  using Samples = SampleView<Scalar>;
+
+  NearestStage(Matrix<Scalar> outputs, const TrainingSet<Scalar>& data) : classes_(data.classes) {
     Vector<double> sum = Vector<double>::Zero(outputs.rows());
     double weight = 0;
     for (Index i = 0; i < outputs.cols(); ++i) {
@@ -26,27 +29,34 @@ class NearestSample {
     points_ = to_points(std::move(outputs));
   }
 
-  NearestSample(const Section& in, Index class_count)
+  NearestStage(const Section& in, Index class_count)
       : centre_(in["centre"].matrix<Scalar>(class_count, 1)),
         points_(in["points"].matrix<Scalar>(class_count, Section::any)),
         classes_(in["classes"].indices(points_.cols(), class_count)),
         unit_length_(class_count > 2 && !in.find("keep_lengths")) {}
 
-  void write(Writer& out) const {
-    out.section("nearest", [&] {
+  std::string_view kind() const override { return name; }
+  Index input_count() const override { return centre_.size(); }
+  double work() const override { return as_double(points_.size()); }
+
+  Samples apply(const Samples& samples, SampleStorage<Scalar>& storage) const override {
+    rescore(storage.dense = samples.dense.copy());
+    return {storage.dense};
+  }
+
+  void write(Writer& out) const override {
+    out.section(name, [&] {
       out.matrix("centre", centre_);
       out.matrix("points", points_);
       out.numbers<std::int64_t>("classes", classes_);
       if (unit_length_ || centre_.size() == 2) return;
       out.text("keep_lengths", "");
-      out.needs_version(2);
     });
   }
 
-  /// Turns outputs into scores.
-  void rescore(Output<Scalar> scores) const;
-
  private:
+  void rescore(Matrix<Scalar>& scores) const;
+
   Matrix<Scalar> to_points(Matrix<Scalar> outputs) const {
     outputs.colwise() -= centre_;
     return unit_length_ ? unit_columns(std::move(outputs)) : outputs;
@@ -62,7 +72,7 @@ class NearestSample {
 };
 
 template <typename Scalar>
-bool NearestSample<Scalar>::lie_along_a_line(const Matrix<Scalar>& outputs) const {
+bool NearestStage<Scalar>::lie_along_a_line(const Matrix<Scalar>& outputs) const {
   // The power method. If one direction has nearly all of the variance, a few rounds find it.
   Vector<double> direction = Vector<double>::Zero(outputs.rows());
   Vector<double> point, pull = direction;
@@ -83,7 +93,7 @@ bool NearestSample<Scalar>::lie_along_a_line(const Matrix<Scalar>& outputs) cons
 }
 
 template <typename Scalar>
-void NearestSample<Scalar>::rescore(Output<Scalar> scores) const {
+void NearestStage<Scalar>::rescore(Matrix<Scalar>& scores) const {
   const Matrix<Scalar> queries = to_points(scores);
   const Vector<Scalar> squares = points_.colwise().squaredNorm();
   parallel_blocks(
@@ -107,6 +117,6 @@ void NearestSample<Scalar>::rescore(Output<Scalar> scores) const {
       });
 }
 
-DISCERN_COMPILE_ONCE(class NearestSample);
+DISCERN_COMPILE_ONCE(class NearestStage);
 
 }  // namespace discern::detail

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "discern/file/sections.hpp"
+#include "discern/stages/score_curve.hpp"
 
 namespace discern {
 
@@ -24,30 +24,26 @@ struct StrangerGate {
   std::vector<double> similarities;  ///< Evenly spaced quantiles of the known samples', rising.
 };
 
-/// The probabilities are softmax(scores / `temperature` + `offsets`).
-struct Calibration {
-  double temperature = 1;
-  double threshold = 0;    ///< No class is given with a probability below this.
-  Vector<double> offsets;  ///< One a class.
-  double accept = 1;       ///< The share of known samples that are not taken for strangers.
-  std::optional<StrangerGate> strangers;
+/// All that turns scores into probabilities and answers.
+struct Calibration : ScoreCurve {
+  double threshold = 0;  ///< There is no answer where every probability is below this.
+  double accept = 1;     ///< The share of known samples that are not taken for strangers.
+  std::optional<StrangerGate> strangers = {};
+  /// What missing each class costs, or empty for all ones. The answer is the class with the largest
+  /// cost times probability.
+  std::vector<double> costs = {};
 };
 
 namespace detail {
 
 inline constexpr Index unknown_class = -1;
 
-/// The two settings of a `Calibration` that can be moved after the fit.
+/// The settings of a `Calibration` that can be moved after the fit.
 struct Strictness {
   double threshold = 0;
   double accept = 1;
+  std::vector<double> costs = {};
 };
-
-/// The first position of the largest of `size` scores.
-template <typename Scalar>
-Index argmax(const Scalar* scores, Index size) {
-  return std::max_element(scores, scores + size) - scores;
-}
 
 /// The similarity of `scores` to the class `best`.
 template <typename Scalar>
@@ -69,51 +65,27 @@ inline double least_similarity(const StrangerGate& gate, double accept) {
       .similarities[static_cast<Index>((1 - accept) * as_double(gate.similarities.size() - 1))];
 }
 
-/// One sample's probabilities. It allocates nothing.
+/// The class of least expected cost for one sample's scores, or `unknown_class` if `may_not_know`.
+/// `room` has a place for each class.
 template <typename Scalar>
-class Probabilities {
- public:
-  Probabilities(const Calibration& calibration, const Scalar* scores)
-      : calibration_(calibration), scores_(scores) {
-    const Index classes = calibration.offsets.size();
-    for (Index c = 1; c < classes; ++c) {
-      if (log_odds(c) > 0) likeliest_ = c;
-    }
-    for (Index c = 0; c < classes; ++c) total_odds_ += std::exp(log_odds(c));
-  }
-
-  Index likeliest() const { return likeliest_; }
-  double of(Index c) const { return std::exp(log_odds(c)) / total_odds_; }
-
- private:
-  // Against the likeliest class, so that the exponential cannot overflow.
-  double log_odds(Index c) const {
-    return (as_double(scores_[c]) - scores_[likeliest_]) / calibration_.temperature +
-           (calibration_.offsets(c) - calibration_.offsets(likeliest_));
-  }
-
-  const Calibration& calibration_;
-  const Scalar* scores_;
-  Index likeliest_ = 0;
-  double total_odds_ = 0;
-};
-
-/// The class for one sample's scores, or `unknown_class`.
-template <typename Scalar>
-Index answer(const Calibration& calibration, const Strictness& strictness, const Scalar* scores) {
-  const Index best = argmax(scores, calibration.offsets.size());
-  if (strictness.accept < 1) {
+Index answer(const Calibration& calibration, const Strictness& strictness, bool may_not_know,
+             const Scalar* scores, double* room) {
+  const Index C = calibration.offsets.size();
+  if (may_not_know && strictness.accept < 1) {
     const StrangerGate& gate = *calibration.strangers;
-    if (similarity(gate, scores, best) < least_similarity(gate, strictness.accept))
+    if (similarity(gate, scores, argmax(scores, C)) < least_similarity(gate, strictness.accept))
       return unknown_class;
   }
-  if (strictness.threshold == 0) return best;
-  // The offsets can make a rare class the likeliest where it does not have the highest score.
-  const Probabilities<Scalar> probability(calibration, scores);
-  for (const Index c : {best, probability.likeliest()}) {
-    if (probability.of(c) >= strictness.threshold) return c;
+  calibration.logits(scores, room);
+  const Index likeliest = argmax(room, C);
+  if (may_not_know && strictness.threshold > 0) {
+    double odds = 0;
+    for (Index c = 0; c < C; ++c) odds += std::exp(room[c] - room[likeliest]);
+    if (1 / odds < strictness.threshold) return unknown_class;
   }
-  return unknown_class;
+  if (strictness.costs.empty()) return likeliest;
+  for (Index c = 0; c < C; ++c) room[c] += std::log(strictness.costs[c]);
+  return argmax(room, C);
 }
 
 inline double read_share(const Section& in) {
@@ -123,13 +95,7 @@ inline double read_share(const Section& in) {
 }
 
 inline Calibration read_calibration(const Section& in, Index classes) {
-  Calibration calibration;
-  calibration.temperature = in["temperature"].real();
-  require_intact(calibration.temperature > 0, "its temperature is not positive");
-  calibration.threshold = read_share(in["threshold"]);
-  calibration.offsets.setZero(classes);
-  if (const auto offsets = in.find("offsets"))
-    calibration.offsets = offsets->matrix<double>(classes, 1);
+  Calibration calibration{read_curve(in, classes), read_share(in["threshold"])};
   if (const auto stored = in.find("strangers")) {
     calibration.accept = read_share((*stored)["accept"]);
     StrangerGate gate;
@@ -145,14 +111,9 @@ inline Calibration read_calibration(const Section& in, Index classes) {
 
 inline void write_calibration(Writer& out, const Calibration& calibration) {
   out.section("calibration", [&] {
-    out.real("temperature", calibration.temperature);
+    write_curve(out, calibration);
     out.real("threshold", calibration.threshold);
-    if (!calibration.offsets.isZero(0)) {
-      out.needs_version(2);
-      out.matrix("offsets", calibration.offsets);
-    }
     if (!calibration.strangers) return;
-    out.needs_version(2);
     out.section("strangers", [&] {
       out.real("accept", calibration.accept);
       out.matrix("centre", calibration.strangers->centre);
@@ -164,22 +125,25 @@ inline void write_calibration(Writer& out, const Calibration& calibration) {
 }
 
 /// The model inside a file never changes, so settings that were moved later stand beside it.
-inline void write_moved_strictness(Writer& out, const Calibration* fitted, const Strictness& now) {
-  if (fitted == nullptr || (now.threshold == fitted->threshold && now.accept == fitted->accept))
-    return;
-  out.needs_version(2);
+inline void write_moved_strictness(Writer& out, const Strictness& now) {
   out.section("moved", [&] {
     out.real("threshold", now.threshold);
     out.real("accept", now.accept);
+    out.numbers<double>("costs", now.costs);
   });
 }
 
-inline void read_moved_strictness(const Section& file, const Calibration* fitted, Strictness& now) {
+inline void read_moved_strictness(const Section& file, const std::optional<Calibration>& fitted,
+                                  Strictness& now) {
   const std::optional<Section> in = file.find("moved");
   if (!in) return;
   now = {read_share((*in)["threshold"]), read_share((*in)["accept"])};
-  require_intact(fitted != nullptr && (now.accept == 1 || fitted->strangers),
+  if (const auto costs = in->find("costs")) now.costs = costs->numbers<double>();
+  require_intact(fitted && (now.accept == 1 || fitted->strangers) &&
+                     (now.costs.empty() || count(now.costs) == fitted->offsets.size()),
                  "its thresholds do not fit its model");
+  for (const double cost : now.costs)
+    require_intact(cost > 0 && cost < infinity, "a cost is not positive");
 }
 
 }  // namespace detail

@@ -9,7 +9,7 @@
 #include "discern/core/limits.hpp"
 #include "discern/core/sample_view.hpp"
 #include "discern/file/sections.hpp"
-#include "discern/model/fitted_step.hpp"
+#include "discern/stages/table_stage.hpp"
 
 namespace discern::detail {
 
@@ -49,9 +49,7 @@ class UsedColumns {
   static std::shared_ptr<const UsedColumns> read(const Section& file, Index model_features) {
     const std::optional<Section> in = file.find("columns");
     if (!in) return nullptr;
-    const double total = (*in)["total"].real();
-    require_intact(total >= 1 && total <= max_sparse_features, "its width is out of range");
-    const auto width = static_cast<Index>(total);
+    const Index width = (*in)["total"].size(max_sparse_features);
     Indices columns;
     for (const auto column : (*in)["used"].numbers<std::int64_t>()) {
       require_intact(column > (columns.empty() ? -1 : columns.back()) && column < width,
@@ -63,7 +61,6 @@ class UsedColumns {
   }
 
   void write(Writer& out) const {
-    out.needs_version(2);
     out.section("columns", [&] {
       out.real("total", as_double(total_));
       out.numbers<std::int64_t>("used", columns_);

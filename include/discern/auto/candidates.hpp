@@ -1,0 +1,105 @@
+#pragma once
+
+// The models that Auto considers.
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "discern/auto/options.hpp"
+#include "discern/features/pipeline_model.hpp"
+#include "discern/rectified_lctl.hpp"
+#include "discern/wcsdlsr.hpp"
+
+namespace discern::detail {
+
+/// What the candidates know of the data, and of what is asked.
+struct Occasion {
+  AutoOptions options;
+  Index samples = 0;
+  Index features = 0;
+  Index classes = 0;
+  bool sparse = false;
+  bool has_categories = false;
+
+  /// Such as pixels, embeddings and gene arrays.
+  bool is_wide() const { return !has_categories && (features > 256 || 2 * features > samples); }
+  bool may_curve() const { return options.family != AutoFamily::linear && !sparse; }
+  /// Each class needs some landmarks, and there can be only so many of those.
+  bool suits_kernels() const {
+    return may_curve() && options.family == AutoFamily::any && classes <= 500;
+  }
+};
+
+template <typename Scalar>
+struct Candidate {
+  const char* name;
+  bool is_costly;  ///< To fit, to store or to run, so that it stays only if it clearly helps.
+  bool (*suits)(const Occasion&);
+  ModelPointer<Scalar> (*make)(const Occasion&);
+
+  /// The first is linear, and suits any data.
+  static const std::vector<Candidate>& all();
+
+ private:
+  template <template <typename> class Method>
+  static ModelPointer<Scalar> method(typename Method<Scalar>::Options options,
+                                     const Occasion& occasion) {
+    options.class_weight = occasion.options.class_weight;
+    options.rule = occasion.options.rule;
+    return std::make_shared<MethodModel<Method<Scalar>>>(options);
+  }
+
+  static ModelPointer<Scalar> linear(const Occasion& occasion) {
+    WCSDLSROptions options;
+    // The scatter term helps where there are few samples for the features, and else hides rare
+    // classes.
+    if (occasion.sparse || !occasion.is_wide()) options.beta = 0;
+    return method<WCSDLSRMethod>(options, occasion);
+  }
+
+  static ModelPointer<Scalar> rectified(const Occasion& occasion) {
+    RectifiedLCTLOptions options;
+    options.seed = occasion.options.seed;
+    return method<RectifiedLCTLMethod>(options, occasion);
+  }
+
+  /// Behind a kernel, WCSDLSR's later steps change almost no answer.
+  template <typename Kernel>
+  static ModelPointer<Scalar> behind(const Occasion& occasion) {
+    Kernel kernel;
+    kernel.seed = occasion.options.seed;
+    kernel.keep_samples = occasion.options.keep_samples;
+    if (occasion.samples > 20'000) kernel.landmarks = 2500;
+    WCSDLSROptions options;
+    options.tolerance = std::is_same_v<Kernel, RbfKernel> ? 2e-3 : 1e-2;
+    options.penalty = PenaltyForm::uniform;
+    options.max_iterations = 50;
+    return std::make_shared<PipelineModel<Scalar>>(std::vector<FeatureStep>{kernel},
+                                                   *method<WCSDLSRMethod>(options, occasion));
+  }
+};
+
+template <typename Scalar>
+auto Candidate<Scalar>::all() -> const std::vector<Candidate>& {
+  using Data = const Occasion&;
+  static const std::vector<Candidate> list = {
+      {"wcsdlsr", false, [](Data) { return true; }, linear},
+      {"rlctl", true,
+       [](Data data) {
+         return data.may_curve() && data.options.family == AutoFamily::exportable &&
+                data.classes <= 200;
+       },
+       rectified},
+      {"wcsdlsr, rbf kernel", true, [](Data data) { return data.suits_kernels(); },
+       behind<RbfKernel>},
+      {"wcsdlsr, learned kernel", true,
+       [](Data data) { return data.suits_kernels() && !data.is_wide(); }, behind<LearnedKernel>},
+  };
+  return list;
+}
+
+DISCERN_COMPILE_ONCE(struct Candidate);
+
+}  // namespace discern::detail
