@@ -84,36 +84,44 @@ inline constexpr Index most_trees = 65535;  ///< The sum of their values fits 32
 inline constexpr Index tree_block = 256;
 using BlockLeaves = std::array<std::uint8_t, tree_block>;
 
+/// `Size` bytes that one instruction serves, or one byte if the compiler has no such type.
+template <typename Byte, int Size>
+struct ByteLanes {
+#if defined(__GNUC__)
+  using Type [[gnu::vector_size(Size)]] = Byte;
+#else
+  using Type = Byte;
+#endif
+};
+
 /// The leaf of each row of a block, whose bins of a feature start at `bins_of(feature)`. Every row
-/// meets every split. That beats following each row's path, since an instruction serves 16 rows.
+/// meets every split. That beats following each row's path, as an instruction serves many rows.
 template <typename BinsOf>
 BlockLeaves find_leaves(const TreeSplit* splits, Index split_count, const BinsOf& bins_of) {
-#if defined(__GNUC__)
-  using Bytes [[gnu::vector_size(16)]] = std::uint8_t;
-  using SignedBytes [[gnu::vector_size(16)]] = std::int8_t;
-#else
-  using Bytes = std::uint8_t;
-  using SignedBytes = std::int8_t;
-#endif
-  Bytes leaves[tree_block / sizeof(Bytes)] = {};
-  for (Index k = 1; k <= split_count; ++k) {
-    const TreeSplit split = splits[k - 1];
-    const Bin* next = bins_of(split.feature);
-    // The shift makes bins signed, and wraps a gap around to the top if gaps move.
-    const auto shift = static_cast<std::uint8_t>(128 - split.gaps_move);
-    const auto cut = static_cast<std::int8_t>(split.cut + shift);
-    const auto step = static_cast<std::uint8_t>(k - split.leaf);
-    DISCERN_UNROLL
-    for (Bytes& leaf : leaves) {
-      Bytes bins;
-      std::memcpy(&bins, next, sizeof bins);
-      next += sizeof bins;
-      const auto moves = (SignedBytes(bins + shift) > cut) & (leaf == split.leaf);
-      leaf += sizeof(Bytes) > 1 ? Bytes(moves) & step : Bytes(moves) * step;
-    }
-  }
   BlockLeaves result;
-  std::memcpy(result.data(), leaves, sizeof leaves);
+  with_widest_vectors([&](auto form) DISCERN_KERNEL {
+    constexpr int size = Pack<float, decltype(form)>::lanes >= 8 ? 32 : 16;
+    using Bytes = typename ByteLanes<std::uint8_t, size>::Type;
+    using SignedBytes = typename ByteLanes<std::int8_t, size>::Type;
+    Bytes leaves[tree_block / sizeof(Bytes)] = {};
+    for (Index k = 1; k <= split_count; ++k) {
+      const TreeSplit split = splits[k - 1];
+      const Bin* next = bins_of(split.feature);
+      // The shift makes bins signed, and wraps a gap around to the top if gaps move.
+      const auto shift = static_cast<std::uint8_t>(128 - split.gaps_move);
+      const auto cut = static_cast<std::int8_t>(split.cut + shift);
+      const auto step = static_cast<std::uint8_t>(k - split.leaf);
+      DISCERN_UNROLL
+      for (Bytes& leaf : leaves) {
+        Bytes bins;
+        std::memcpy(&bins, next, sizeof bins);
+        next += sizeof bins;
+        const auto moves = Bytes(SignedBytes(bins + shift) > cut) & Bytes(leaf == split.leaf);
+        leaf += sizeof(Bytes) > 1 ? moves & step : moves * step;  // True is 255 in a vector.
+      }
+    }
+    std::memcpy(result.data(), leaves, sizeof leaves);
+  });
   return result;
 }
 

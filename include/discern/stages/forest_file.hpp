@@ -2,7 +2,7 @@
 
 // A forest in the model file. docs/trees.md has the layout.
 
-#include "discern/model/file/sections.hpp"
+#include "discern/file/sections.hpp"
 #include "discern/stages/forest.hpp"
 
 namespace discern::detail {
