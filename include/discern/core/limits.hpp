@@ -20,6 +20,9 @@ inline constexpr Index max_sparse_features = Index{1} << 28;
 /// The entries of any one working matrix.
 inline constexpr double max_entries = 4e9;
 
+/// Past so many test rows times classes, a validation measures the predicted labels alone.
+inline constexpr double max_measured_scores = 1e8;
+
 /// Squares of values beyond this, or wholly below its inverse, leave the range of `Scalar`.
 template <typename Scalar>
 inline constexpr double max_magnitude = std::is_same_v<Scalar, float> ? 1e15 : 1e100;

@@ -3,11 +3,13 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "discern/core/errors.hpp"
+#include "discern/core/estimate.hpp"
 #include "discern/core/types.hpp"
 
 namespace discern {
@@ -40,6 +42,8 @@ struct FitReport {
   std::vector<std::string> notes;        ///< Each adjustment that the data forced on the options.
   std::vector<std::string> warnings = {};  ///< Each sign that the model is degenerate.
   std::vector<Trial> trials = {};          ///< What `Auto` chose among.
+  /// From every fit that gives probabilities, unless it had too few rows to hold any out.
+  std::optional<Estimate> held_out = {};
 
   int iterations() const { return static_cast<int>(objective.size()); }
 };

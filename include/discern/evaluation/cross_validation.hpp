@@ -21,9 +21,10 @@ namespace discern {
 /// A value for each of some options, as `Classifier::set` takes them.
 using Settings = std::map<std::string, std::string>;
 
-/// What `cross_validate` finds.
+/// What `cross_validate` finds. `roc_auc`, `average_precision` and `log_loss` are means over the
+/// splits that have them, since the scores of two fits need not be on one scale.
 template <typename Label>
-struct CrossValidation {
+struct CrossValidation : ScoreMeasures {
   std::vector<double> accuracies;  ///< One a split.
   double accuracy = 0;             ///< Their mean.
   double deviation = 0;            ///< Their sample standard deviation; 0 for one split.
@@ -62,6 +63,59 @@ inline bool divides_a_group(const Split& split, const Indices& groups) {
                      [&](Index row) { return trained.count(groups[row]) > 0; });
 }
 
+/// The mean of each measure, over those that have it.
+inline ScoreMeasures mean_measures(const std::vector<ScoreMeasures>& all) {
+  ScoreMeasures mean;
+  for (const auto measure :
+       {&ScoreMeasures::roc_auc, &ScoreMeasures::average_precision, &ScoreMeasures::log_loss}) {
+    double sum = 0, found = 0;
+    for (const ScoreMeasures& one : all) {
+      sum += (one.*measure).value_or(0);
+      found += one.*measure ? 1 : 0;
+    }
+    if (found > 0) mean.*measure = sum / found;
+  }
+  return mean;
+}
+
+/// A test's scores, or its probabilities if the model has them, and the labels that they point to.
+/// Scoring once serves both. Where the scores would be too many to hold, there are none.
+template <typename Model>
+struct TestScores {
+  using Label = typename Model::Label;
+
+  Matrix<typename Model::Scalar> scores;
+  std::vector<Label> predicted;
+
+  template <typename Samples>
+  TestScores(const Model& model, const Samples& test) {
+    if (size_product(test.rows(), model.classes().size()) > max_measured_scores) {
+      predicted = model.predict(test);
+      return;
+    }
+    scores = model.has_probabilities() ? model.predict_proba(test) : model.decision_function(test);
+    for (Index i = 0, best = 0; i < scores.rows(); ++i) {
+      scores.row(i).maxCoeff(&best);
+      predicted.push_back(model.classes()[best]);
+    }
+  }
+
+  /// The rarer of two classes is that of `all_labels`, so that it is the same in every split.
+  ScoreMeasures measure(const Model& model, const std::vector<Label>& labels,
+                        const std::vector<Label>& all_labels) const {
+    if (scores.size() == 0) return {};
+    const Indices truth = columns_of(labels, model.classes());
+    Indices ranked = ranked_classes(truth, scores.cols(), {});
+    if (scores.cols() == 2 && !ranked.empty()) {
+      const Index rarer = ranked_classes(columns_of(all_labels, model.classes()), 2, {})[0];
+      if (std::count(truth.begin(), truth.end(), rarer) > 0) ranked = {rarer};
+    }
+    ScoreMeasures measures = ranking_measures(scores, truth, {}, ranked);
+    if (model.has_probabilities()) measures.log_loss = mean_log_loss(scores, truth, {});
+    return measures;
+  }
+};
+
 /// For each split, has `fit(model, X, y, info)` fit a copy of `unfitted` on the training rows, and
 /// tests it on the others.
 template <typename Model, typename Samples, typename Fit>
@@ -79,6 +133,7 @@ CrossValidation<typename Model::Label> validate(const Model& unfitted, const Sam
   CrossValidation<Label> result;
   const double runs = as_double(splits.size());
   std::vector<Label> all_truth, all_predicted;
+  std::vector<ScoreMeasures> measures;
   for (const Split& split : splits) {
     SampleStorage<typename Model::Scalar> train_storage, test_storage;
     const auto train = source.take(split.train, train_storage);
@@ -88,7 +143,8 @@ CrossValidation<typename Model::Label> validate(const Model& unfitted, const Sam
     const auto start = Clock::now();
     fit(model, train, known, info_of_rows(info, split.train));
     const auto fitted = Clock::now();
-    const std::vector<Label> predicted = model.predict(test);
+    const TestScores<Model> tested(model, test);
+    const std::vector<Label>& predicted = tested.predicted;
     result.predict_seconds += Seconds(Clock::now() - fitted).count() / runs;
     result.fit_seconds += Seconds(fitted - start).count() / runs;
 
@@ -99,9 +155,11 @@ CrossValidation<typename Model::Label> validate(const Model& unfitted, const Sam
     }
     result.accuracies.push_back(evaluate(truth, predicted).accuracy);
     result.accuracy += result.accuracies.back();
+    measures.push_back(tested.measure(model, truth, labels));
     all_truth.insert(all_truth.end(), truth.begin(), truth.end());
     all_predicted.insert(all_predicted.end(), predicted.begin(), predicted.end());
   }
+  static_cast<ScoreMeasures&>(result) = mean_measures(measures);
   result.accuracy /= runs;
   for (const double accuracy : result.accuracies)
     result.deviation += std::pow(accuracy - result.accuracy, 2);

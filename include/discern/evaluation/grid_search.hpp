@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,18 +14,29 @@ namespace discern {
 /// The values to try for each option, as `Classifier::set` takes them.
 using Grid = std::map<std::string, std::vector<std::string>>;
 
-/// What a search makes as high as it can.
+/// What a search chooses by. The highest figure wins, but for the log loss.
 enum class Goal {
   accuracy,           ///< The mean over the splits.
   balanced_accuracy,  ///< Of the pooled predictions, since one split may lack a rare class.
   f1,                 ///< The mean F1 of the classes, likewise pooled.
+  roc_auc,            ///< The mean over the splits.
+  average_precision,  ///< Likewise.
+  log_loss,           ///< Likewise. The model must have probabilities.
 };
 
-/// The figure of a validation that `goal` names.
+/// The figure of a validation that `goal` names. Throws InvalidInput if it has none.
 template <typename Label>
 double score_of(const CrossValidation<Label>& validation, Goal goal) {
   if (goal == Goal::accuracy) return validation.accuracy;
-  return goal == Goal::f1 ? validation.pooled.macro_f1 : validation.pooled.balanced_accuracy;
+  if (goal == Goal::balanced_accuracy) return validation.pooled.balanced_accuracy;
+  if (goal == Goal::f1) return validation.pooled.macro_f1;
+  const std::optional<double> figure = goal == Goal::roc_auc    ? validation.roc_auc
+                                       : goal == Goal::log_loss ? validation.log_loss
+                                                                : validation.average_precision;
+  detail::require(figure.has_value(), "no split has that measure; it needs ",
+                  goal == Goal::log_loss ? "probabilities" : "test rows of two classes",
+                  ", and at most ", detail::max_measured_scores, " test rows times classes");
+  return *figure;
 }
 
 /// What `grid_search` finds.
@@ -36,7 +48,7 @@ struct GridSearch {
   };
 
   std::vector<Trial> trials;  ///< One for each combination of values.
-  std::size_t best = 0;       ///< The first trial with the highest score.
+  std::size_t best = 0;       ///< The first trial with the best score.
   Model model;                ///< Fitted on all the data, with the best trial's settings.
 };
 
@@ -66,6 +78,8 @@ GridSearch<Model> grid_search(const Model& model, const Samples& X, const Labels
                               const SampleInfo& info, const Grid& grid,
                               const std::vector<Split>& splits, Goal goal = Goal::accuracy,
                               const ProgressCallback& progress = {}) {
+  detail::require(goal != Goal::log_loss || model.capabilities().probabilities,
+                  "a search by log loss needs probabilities; put the model inside Calibrated");
   GridSearch<Model> search{{}, 0, model};
   for (const auto& [name, values] : grid) {
     for (const std::string& value : values) search.model.set(name, value);
@@ -73,7 +87,9 @@ GridSearch<Model> grid_search(const Model& model, const Samples& X, const Labels
   const auto configure = [&](const Settings& settings) {
     for (const auto& [name, value] : settings) search.model.set(name, value);
   };
-  const auto score = [&](std::size_t i) { return score_of(search.trials[i].validation, goal); };
+  const auto score = [&](std::size_t i) {
+    return (goal == Goal::log_loss ? -1 : 1) * score_of(search.trials[i].validation, goal);
+  };
   for (const Settings& settings : combinations(grid)) {
     configure(settings);
     search.trials.push_back({settings, cross_validate(search.model, X, y, info, splits, progress)});

@@ -285,7 +285,7 @@ class Classifier : public Predictor<Scalar, Label> {
     const auto fresh = blank_for(classes);
     FitReport report =
         with_choices(with_choices(fresh->fit(given.data, progress), remarks), given.remarks);
-    fresh->take_held_out();
+    report.held_out = fresh->take_estimate(given.data);
     detail::Fitted<Scalar> result = fresh->fitted();
     result.columns = given.columns;
     result.means = given.means;

@@ -8,6 +8,8 @@
 
 #include "discern/core/estimate.hpp"
 #include "discern/core/measures.hpp"
+#include "discern/model/folds.hpp"
+#include "discern/model/model.hpp"
 
 namespace discern::detail {
 
@@ -97,5 +99,32 @@ Estimate estimate_of(const Table& probabilities, const Indices& truth,
   add_ranking(estimate, probabilities, truth, weights, groups);
   return estimate;
 }
+
+template <typename Scalar>
+struct HeldOutEstimate {
+  /// Takes the held-out scores of a model that was fitted on `data`. Each row has the caller's
+  /// weight, and not a balanced one, since new rows will not be balanced either.
+  static std::optional<Estimate> take(Model<Scalar>& model, const TrainingSet<Scalar>& data);
+};
+
+template <typename Scalar>
+std::optional<Estimate> HeldOutEstimate<Scalar>::take(Model<Scalar>& model,
+                                                      const TrainingSet<Scalar>& data) {
+  HeldOutScores held = model.take_held_out();
+  const std::optional<Calibration> calibration = model.calibration();
+  if (held.unseen_count == 0 || !calibration) return std::nullopt;
+  held.rows.resize(held.unseen_count);
+  for (Index i = 0; i < held.unseen_count; ++i) {
+    calibration->logits(&held.scores(0, i), &held.scores(0, i));
+    softmax(&held.scores(0, i), held.scores.rows());
+  }
+  const Indices related = RelatedRows<Scalar>::find(data.view(), data.groups);
+  return estimate_of(held.scores.transpose().topRows(held.unseen_count),
+                     pick(data.classes, held.rows),
+                     data.weights.empty() ? data.weights : pick(data.weights, held.rows),
+                     related.empty() ? related : pick(related, held.rows));
+}
+
+DISCERN_COMPILE_ONCE(struct HeldOutEstimate);
 
 }  // namespace discern::detail

@@ -9,6 +9,7 @@
 
 #include "discern/core/limits.hpp"
 #include "discern/model/coder_stage.hpp"
+#include "discern/model/held_out_estimate.hpp"
 #include "discern/model/linear_method.hpp"
 #include "discern/model/model.hpp"
 #include "discern/model/table_columns.hpp"
@@ -145,6 +146,11 @@ class MethodModel final : public Model<typename Method::Scalar> {
     HeldOutScores held;
     if constexpr (has<Method, OwnHeldOut>) std::swap(held, method_.held_out);
     return nearest_ ? HeldOutScores() : held;
+  }
+
+  std::optional<Estimate> take_estimate(const TrainingSet<Scalar>& data) override {
+    if constexpr (has<Method, OwnHeldOut>) return HeldOutEstimate<Scalar>::take(*this, data);
+    return std::nullopt;
   }
 
   std::optional<Calibration> calibration() const override {

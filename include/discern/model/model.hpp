@@ -70,6 +70,8 @@ class Model : public Origin, public std::enable_shared_from_this<Model<Scalar_>>
   virtual ScoreScale score_scale() const = 0;
   /// Gives up the scores that the last `fit` made for rows that it held out, if it did.
   virtual HeldOutScores take_held_out() { return {}; }
+  /// Gives them up for their estimate. It is virtual so that a fit without them compiles none.
+  virtual std::optional<Estimate> take_estimate(const TrainingSet<Scalar>& /*data*/) { return {}; }
 
   /// The way from a sample to its scores. They share what was learned, and keep this model alive.
   virtual Stages<Scalar> stages() const = 0;

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "discern/model/model.hpp"
+#include "discern/model/held_out_estimate.hpp"
 
 namespace discern::detail {
 
@@ -28,6 +28,10 @@ class Wrapper : public Model<Scalar> {
     inner_->list_steps(steps);
   }
   Vector<double> importances() const override { return inner_->importances(); }
+
+  std::optional<Estimate> take_estimate(const TrainingSet<Scalar>& data) override {
+    return HeldOutEstimate<Scalar>::take(*this, data);
+  }
 
  protected:
   ModelPointer<Scalar> inner_;
