@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "support/data.hpp"
+#include "support/plain_forest.hpp"
 
 /// `data` in batches. Its labels count from 0, and it must outlive the stream.
 template <class Scalar = double>
@@ -51,6 +52,7 @@ VectorXd run_stages_on(const std::vector<Stage<Scalar>>& stages, VectorXd x) {
     if (stage.kind == Kind::unit_length) x.normalize();
     if (stage.kind == Kind::rectify) x = x.cwiseMax(0.0);
     if (stage.kind == Kind::table) x = make_features(stage.features, x);
+    if (stage.kind == Kind::trees) x = plain_forest_scores(*stage.forest, x);
     if (stage.kind == Kind::curve) stage.curve.logits(VectorXd(x).data(), x.data());
     for (Index j = 0; j < stage.low.size(); ++j)
       x(j) = std::clamp<double>(x(j), stage.low(j), stage.high(j));

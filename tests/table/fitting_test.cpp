@@ -139,7 +139,7 @@ TEST_CASE("Rows of weight 0 leave no level behind", "[table]") {
 
 TEST_CASE("The effects of a linear model or of trees add up to the score less its mean",
           "[explain]") {
-  const std::string method = GENERATE("wcsdlsr", "lctl", "ridge");
+  const std::string method = GENERATE("wcsdlsr", "lctl", "ridge", "trees");
   CAPTURE(method);
   const Customers data(300);
   const Any model = from_bytes<Any>(bytes_of(fitted(Any(method), data)));

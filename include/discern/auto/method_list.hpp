@@ -15,6 +15,7 @@
 #include "discern/baselines/llc.hpp"
 #include "discern/baselines/ridge.hpp"
 #include "discern/baselines/src.hpp"
+#include "discern/boosted_trees.hpp"
 #include "discern/calibrated.hpp"
 #include "discern/features/pipeline.hpp"
 #include "discern/lctl.hpp"
@@ -68,11 +69,11 @@ struct Methods {
 template <typename Scalar>
 auto Methods<Scalar>::all() -> const std::vector<Entry>& {
   static const std::vector<Entry> entries = {
-      entry<LCTLMethod>(),    entry<WCSDLSRMethod>(), entry<RidgeMethod>(),
-      entry<DLSRMethod>(),    entry<DTLMethod>(),     entry<SRCMethod>(),
-      entry<LLCMethod>(),     entry<KSVDMethod>(),    entry<DKSVDMethod>(),
-      entry<LCKSVD1Method>(), entry<LCKSVD2Method>(), entry<RectifiedLCTLMethod>(),
-      entry<AutoModel>(),
+      entry<LCTLMethod>(),         entry<WCSDLSRMethod>(), entry<RidgeMethod>(),
+      entry<DLSRMethod>(),         entry<DTLMethod>(),     entry<SRCMethod>(),
+      entry<LLCMethod>(),          entry<KSVDMethod>(),    entry<DKSVDMethod>(),
+      entry<LCKSVD1Method>(),      entry<LCKSVD2Method>(), entry<RectifiedLCTLMethod>(),
+      entry<BoostedTreesMethod>(), entry<AutoModel>(),
   };
   return entries;
 }

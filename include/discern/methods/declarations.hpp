@@ -8,6 +8,7 @@ namespace discern::detail {
 template <typename Scalar> struct LCTLMethod;
 template <typename Scalar> struct RectifiedLCTLMethod;
 template <typename Scalar> struct WCSDLSRMethod;
+template <typename Scalar> struct BoostedTreesMethod;
 template <typename Scalar> struct RidgeMethod;
 template <typename Scalar> struct DLSRMethod;
 template <typename Scalar> struct DTLMethod;

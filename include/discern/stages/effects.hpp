@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "discern/stages/entry_stages.hpp"
+#include "discern/stages/forest_stage.hpp"
 #include "discern/stages/mixture_stages.hpp"
 #include "discern/stages/table_stage.hpp"
 #include "discern/table/schema.hpp"
@@ -59,6 +60,10 @@ Vector<double> Effects<Scalar>::of(const Stages<Scalar>& stages, const Vector<Sc
   Vector<Scalar> usual_scores;
   if (const auto* affine = stages.list[size - 1]->template as<AffineStage<Scalar>>()) {
     effects = linear(table, affine->map(), x, c, usual_scores);
+  } else if (const auto* trees = first.template as<ForestStage<Scalar>>()) {
+    effects.resize(x.size());
+    usual_scores.setZero(trees->output_count());
+    usual_scores(c) = static_cast<Scalar>(trees->forest->explain(x.data(), c, effects.data()));
   } else {
     return by_replacing(stages, x, c);
   }

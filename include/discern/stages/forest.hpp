@@ -77,7 +77,7 @@ struct TreeSplit {
   std::uint16_t share = 0;     ///< Of the leaf's training rows, those that moved, in 65536ths.
 };
 
-inline constexpr Index most_leaves = 128;
+inline constexpr Index most_tree_leaves = 128;
 inline constexpr Index most_trees = 65535;  ///< The sum of their values fits 32 bits.
 
 /// Rows go through a tree in blocks of this many.
@@ -144,6 +144,9 @@ struct Forest {
 
   /// The two columns that a feature is made of, which are the same unless it is a pair's.
   const std::array<Index, 2>& columns_of(Index feature) const { return feature_columns_[feature]; }
+
+  /// About how many operations a row takes.
+  double work() const { return as_double(count(values) / 8 + 10 * feature_count()); }
 
   /// Call this once the tables above are filled.
   void prepare();
@@ -214,7 +217,7 @@ inline void Forest::prepare() {
 
   nodes_.clear();
   for (Index tree = 0; tree < tree_count(); ++tree) {
-    std::array<std::uint32_t, most_leaves> node_of{};
+    std::array<std::uint32_t, most_tree_leaves> node_of{};
     const auto add_leaf = [&](Index leaf) {
       node_of[leaf] = static_cast<std::uint32_t>(nodes_.size());
       nodes_.push_back({0, node_of[leaf], 0, 255, static_cast<std::uint8_t>(leaf)});
@@ -294,29 +297,32 @@ void Forest::score(View<Scalar> samples, Output<Scalar> scores) const {
   const Index outputs = output_count();
   const Index stride = samples.by_rows() ? samples.stride() : 1;
   const auto row = [&](Index i) { return samples.middleCols(i, 1).data(); };
-  const double work = size_product(samples.cols(), count(values) / 8 + 10 * feature_count());
-  parallel_blocks(samples.cols(), tree_block, work, [&](Index first, Index size) {
-    if (size < tree_block / 4) {
-      for (Index i = first; i < first + size; ++i) score_row(row(i), &scores(0, i), stride);
-      return;
-    }
-    std::vector<Bin> bins(feature_count() * tree_block + tree_block);
-    std::vector<std::int32_t> sums(outputs * tree_block);
-    for (Index i = 0; i < size; ++i) find_bins(row(first + i), stride, &bins[i], tree_block);
-    for (Index tree = 0; tree < tree_count(); ++tree) {
-      const BlockLeaves leaves =
-          find_leaves(splits.data() + starts[tree], starts[tree + 1] - starts[tree],
-                      [&](Index feature) { return &bins[feature * tree_block]; });
-      const std::int16_t* own = values_of(tree);
-      if (outputs == 1) {
-        for (Index i = 0; i < size; ++i) sums[i] += own[leaves[i]];
-        continue;
-      }
-      for (Index i = 0; i < size; ++i)
-        add_leaf_values(own + leaves[i] * outputs, outputs, &sums[i * outputs]);
-    }
-    for (Index i = 0; i < size; ++i) write_scores(&sums[i * outputs], &scores(0, first + i));
-  });
+  parallel_blocks(samples.cols(), tree_block, work() * as_double(samples.cols()),
+                  [&](Index first, Index size) {
+                    if (size < tree_block / 4) {
+                      for (Index i = first; i < first + size; ++i)
+                        score_row(row(i), &scores(0, i), stride);
+                      return;
+                    }
+                    std::vector<Bin> bins(feature_count() * tree_block + tree_block);
+                    std::vector<std::int32_t> sums(outputs * tree_block);
+                    for (Index i = 0; i < size; ++i)
+                      find_bins(row(first + i), stride, &bins[i], tree_block);
+                    for (Index tree = 0; tree < tree_count(); ++tree) {
+                      const BlockLeaves leaves =
+                          find_leaves(splits.data() + starts[tree], starts[tree + 1] - starts[tree],
+                                      [&](Index feature) { return &bins[feature * tree_block]; });
+                      const std::int16_t* own = values_of(tree);
+                      if (outputs == 1) {
+                        for (Index i = 0; i < size; ++i) sums[i] += own[leaves[i]];
+                        continue;
+                      }
+                      for (Index i = 0; i < size; ++i)
+                        add_leaf_values(own + leaves[i] * outputs, outputs, &sums[i * outputs]);
+                    }
+                    for (Index i = 0; i < size; ++i)
+                      write_scores(&sums[i * outputs], &scores(0, first + i));
+                  });
 }
 
 /// Undoes each tree's splits from the last to the first. Where the row's leaf is merged with
@@ -327,7 +333,7 @@ double Forest::explain(const Scalar* row, Index of_class, double* effects, Index
   const double sign = output_count() < class_count && of_class == 0 ? -1 : 1;
   double mean = sign * base[output];
   std::fill_n(effects, column_count, 0.0);
-  std::array<double, most_leaves> means{};
+  std::array<double, most_tree_leaves> means{};
   walk(row, stride, [&](Index tree, Index leaf) {
     const Index split_count = starts[tree + 1] - starts[tree];
     for (Index k = 0; k <= split_count; ++k) means[k] = sign * unit * values_of(tree, k)[output];

@@ -105,7 +105,7 @@ inline void read_forest_splits(std::string_view bytes, Forest& forest) {
   for (const LevelBins& category : forest.categories) features += category.width;
   const auto byte = [&] { return static_cast<std::uint8_t>(take_bytes(bytes, 1)[0]); };
   while (!bytes.empty()) {
-    const Index split_count = take_compact(bytes, 0, most_leaves - 1);
+    const Index split_count = take_compact(bytes, 0, most_tree_leaves - 1);
     for (Index k = 1; k <= split_count; ++k) {
       TreeSplit& split = forest.splits.emplace_back();
       const Index test = take_compact(bytes, 0, 2 * features - 1);

@@ -6,10 +6,14 @@
 #include <vector>
 
 #include "discern/stages/entry_stages.hpp"
+#include "discern/stages/forest_stage.hpp"
 #include "discern/stages/mixture_stages.hpp"
 #include "discern/stages/table_stage.hpp"
 
 namespace discern {
+
+/// The tables of boosted trees. stages/forest.hpp describes them.
+using Forest = detail::Forest;
 
 /// One stage on the way from a sample to its scores, simple enough to write in any language.
 template <typename Scalar>
@@ -20,6 +24,7 @@ struct Stage {
     rectify,      ///< Each negative entry becomes 0.
     table,        ///< x becomes its `features`.
     clamp,        ///< Each entry is kept between `low` and `high`. A gap gets its `fills`, if any.
+    trees,        ///< x becomes the scores of `forest`.
     curve,        ///< Scores become the logits of `curve`.
     mixture,  ///< x becomes the logarithm of the mean of softmax(member(x)) by `weights`, less its
               ///< mean.
@@ -32,6 +37,7 @@ struct Stage {
   ScoreCurve curve = {};
   std::vector<std::vector<Stage>> members = {};
   std::vector<double> weights = {};
+  std::shared_ptr<const Forest> forest = {};
 };
 
 namespace detail {
@@ -58,6 +64,9 @@ std::vector<Stage<Scalar>> plain_stages(const Stages<Scalar>& stages) {
       plain.low = clamp->low;
       plain.high = clamp->high;
       plain.fills = clamp->fills;
+    } else if (const auto* trees = stage->template as<ForestStage<Scalar>>()) {
+      plain.kind = Kind::trees;
+      plain.forest = trees->forest;
     } else if (const auto* curve = stage->template as<CurveStage<Scalar>>()) {
       plain.kind = Kind::curve;
       plain.curve = curve->curve;

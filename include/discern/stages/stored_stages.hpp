@@ -8,6 +8,7 @@
 
 #include "discern/stages/calibration.hpp"
 #include "discern/stages/entry_stages.hpp"
+#include "discern/stages/forest_stage.hpp"
 #include "discern/stages/kernel_stages.hpp"
 #include "discern/stages/mixture_stages.hpp"
 #include "discern/stages/nearest_stage.hpp"
@@ -85,6 +86,7 @@ auto StoredStages<Scalar>::read_stage(std::string_view kind, const Section& in, 
   if (kind == "rectify") return make_shared<RectifyStage<Scalar>>(inputs);
   if (kind == "rbf") return make_shared<RbfStage<Scalar>>(in, inputs);
   if (kind == "learned") return make_shared<LaplaceStage<Scalar>>(in, inputs);
+  if (kind == "trees") return make_shared<ForestStage<Scalar>>(in, inputs);
   if (kind == "nearest") return make_shared<NearestStage<Scalar>>(in, inputs);
   if (kind == "curve") {
     require_intact(inputs <= max_classes, "it has too many classes");

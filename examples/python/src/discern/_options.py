@@ -14,6 +14,7 @@ TITLES = {
     "lctl": ("LCTL", "Label consistent transform learning (Yin and Wu, 2019)."),
     "rlctl": ("RectifiedLCTL", "LCTL with rectified codes, which are sparse and not linear."),
     "wcsdlsr": ("WCSDLSR", "Least squares onto relaxed targets that stay close within a class."),
+    "trees": ("BoostedTrees", "Boosted trees on the dragging loss, for tables."),
     "ridge": ("Ridge", "Least squares onto one-hot labels."),
     "dlsr": ("DLSR", "Discriminative least squares regression (Xiang et al., 2012)."),
     "dtl": ("DTL", "Discriminative transform learning (Maggu et al., 2019)."),

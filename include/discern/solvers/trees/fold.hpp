@@ -289,7 +289,7 @@ void BoostedFold<Width>::fit_leaves(GrownTree& tree, double rate) {
 
 template <int Width>
 void BoostedFold<Width>::add_to_outputs(const GrownTree& tree, float sign) {
-  std::array<float, most_leaves> values{};
+  std::array<float, most_tree_leaves> values{};
   for (Index c = 0; c < outputs_; ++c) {
     for (Index leaf = 0; leaf <= count(tree.splits); ++leaf)
       values[leaf] = sign * leaf_unit * static_cast<float>(tree.values[leaf * outputs_ + c]);

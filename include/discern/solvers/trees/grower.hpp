@@ -192,7 +192,7 @@ class TreeGrower {
 
   void find_split(Leaf& leaf, Random& random) {
     leaf.gain = 0;
-    if (leaf.size() < 4 || leaf.depth >= most_depth) return;
+    if (leaf.size() < 2 || leaf.depth >= most_depth) return;
     const Cell all = sum_steps(leaf, 0, bands_[0].lines);
     float before = 0;
     for (int k = 0; k < H; ++k) before += all[k] * all[k] / (greater(all[H], 0.F) + lambda_);
@@ -246,12 +246,20 @@ class TreeGrower {
     const int cut = leaf.step - shift;
     Index stayed = leaf.first;
     Index moved = 0;
-    for (Index i = leaf.first; i < leaf.end; ++i) {
-      const std::uint32_t row = order_[i];
-      const Index moves = static_cast<std::uint8_t>(steps[row][lane] - shift) > cut ? 1 : 0;
-      order_[stayed] = spare_[moved] = row;
-      stayed += 1 - moves;
-      moved += moves;
+    // In runs, because a load may have to wait for the address of any store before it.
+    constexpr Index run = 16;
+    for (Index first = leaf.first; first < leaf.end; first += run) {
+      const Index size = lesser(run, leaf.end - first);
+      std::uint32_t rows[run], moves[run];
+      for (Index i = 0; i < size; ++i) {
+        rows[i] = order_[first + i];
+        moves[i] = static_cast<std::uint8_t>(steps[rows[i]][lane] - shift) > cut ? 1 : 0;
+      }
+      for (Index i = 0; i < size; ++i) {
+        order_[stayed] = spare_[moved] = rows[i];
+        stayed += 1 - moves[i];
+        moved += moves[i];
+      }
     }
     std::copy_n(spare_.begin(), moved, order_.begin() + stayed);
     return stayed;
