@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "discern/auto/options.hpp"
+#include "discern/boosted_trees.hpp"
 #include "discern/features/pipeline_model.hpp"
 #include "discern/rectified_lctl.hpp"
 #include "discern/wcsdlsr.hpp"
@@ -59,6 +60,12 @@ struct Candidate {
     return method<WCSDLSRMethod>(options, occasion);
   }
 
+  static ModelPointer<Scalar> trees(const Occasion& occasion) {
+    BoostedTreesOptions options;
+    options.seed = occasion.options.seed;
+    return method<BoostedTreesMethod>(options, occasion);
+  }
+
   static ModelPointer<Scalar> rectified(const Occasion& occasion) {
     RectifiedLCTLOptions options;
     options.seed = occasion.options.seed;
@@ -86,6 +93,13 @@ auto Candidate<Scalar>::all() -> const std::vector<Candidate>& {
   using Data = const Occasion&;
   static const std::vector<Candidate> list = {
       {"wcsdlsr", false, [](Data) { return true; }, linear},
+      // Many classes of images are slow for trees, and no match for a kernel.
+      {"trees", false,
+       [](Data data) {
+         return data.may_curve() && data.options.rule == Rule::argmax &&
+                (!data.is_wide() || data.classes <= 5);
+       },
+       trees},
       {"rlctl", true,
        [](Data data) {
          return data.may_curve() && data.options.family == AutoFamily::exportable &&

@@ -90,11 +90,11 @@ inline HeldOutScores Jury::mixed(const Weights& weights) const {
   HeldOutScores all = common_;
   const Index C = models_[0]->scores.rows();
   all.scores.setZero(C, count(all.rows));
-  Vector<double> p;
+  Vector<double> p(C);
   for (Index i = 0; i < all.scores.cols(); ++i) {
     for (Index m = 0; m < size(); ++m) {
       if (weights[m] == 0) continue;
-      p = models_[m]->scores.col(places_[m][i]);
+      std::copy_n(&models_[m]->scores(0, places_[m][i]), C, p.data());
       softmax(p.data(), C);
       all.scores.col(i) += weights[m] * p;
     }

@@ -170,8 +170,12 @@ void Tryouts<Scalar>::audition() {
   std::vector<std::string> dropped;
   for (Index e = count(entrants_) - 1; e >= 0; --e) {
     const Candidate<Scalar>& candidate = *entrants_[e].candidate;
-    if (weights[e] > 0 || (!candidate.is_costly && sample.log_loss(sample.alone(e)) < 1.03 * least))
-      continue;
+    // Trees gain far more from the other rows than a linear model does.
+    const double reach = candidate.is_costly        ? 0
+                         : e == 0                   ? 1.02
+                         : occasion_.has_categories ? 4
+                                                    : 1.3;
+    if (weights[e] > 0 || sample.log_loss(sample.alone(e)) < reach * least) continue;
     dropped.insert(dropped.begin(), quoted_text(candidate.name));
     entrants_.erase(entrants_.begin() + e);
   }
