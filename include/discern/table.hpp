@@ -20,7 +20,12 @@ enum class Role {
   category,  ///< Each different cell is a level, even if it is a number.
   group,     ///< No feature. Rows with the same cell are held out together.
   left_out,
+  words,  ///< Free text, which is read by its words.
+  time,   ///< Dates, dates with times, or times of day.
 };
+
+/// The order of day, month and year in a date such as 03/04/05.
+enum class DateOrder { ymd, dmy, mdy };
 
 /// The cells of one column, each a number or a text. Text that spells a plain number is held as
 /// that number, and any other is held once however many cells have it.
@@ -93,6 +98,7 @@ class Table {
     std::string name;          ///< If no column has one, they are matched by their places.
     std::optional<Role> role;  ///< Empty to have it told from the cells.
     std::shared_ptr<const Cells> cells;
+    std::optional<DateOrder> date_order = {};  ///< Empty to have it told from the cells.
   };
 
   /// Words such as "NA" that are real levels here, and no gaps.
@@ -143,6 +149,11 @@ class Table {
   /// Gives the column at a place from 0 its role, or its name.
   void set_role(Index column, std::optional<Role> role) { columns_.at(column).role = role; }
   void set_name(Index column, std::string name) { columns_.at(column).name = std::move(name); }
+
+  /// Says how a column's dates are written, where its cells would allow more than one order.
+  void set_date_order(Index column, std::optional<DateOrder> order) {
+    columns_.at(column).date_order = order;
+  }
 
   /// A table of the rows with these numbers.
   Table take(const Indices& chosen) const {

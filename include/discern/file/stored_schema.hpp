@@ -13,7 +13,8 @@ namespace discern::detail {
 using SchemaPointer = std::shared_ptr<const Schema>;
 
 /// In the order of `Role`.
-inline constexpr std::string_view role_names[] = {"number", "category", "group", "left out"};
+inline constexpr std::string_view role_names[] = {"number",   "category", "group",
+                                                  "left out", "words",    "time"};
 
 inline void write_schema(Writer& out, const Schema& schema) {
   out.section("schema", [&] {
