@@ -14,6 +14,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <numeric>
 #include <vector>
 
 #include "discern/core/parallel.hpp"
@@ -165,14 +166,15 @@ struct Forest {
   double explain(const Scalar* row, Index of_class, double* effects, Index stride = 1) const;
 
  private:
-  /// A tree as one row walks it: to `next`, or to the node after that if the row moves.
+  /// A split as one row meets it. `next` is for a row that stays, and for one that moves: the
+  /// number of a later split of the tree, from 0, or `at_leaf` plus the number of a leaf.
   struct Node {
     std::uint32_t feature = 0;
-    std::uint32_t next = 0;  ///< A leaf leads to itself.
     Bin shift = 0;
-    Bin cut = 255;
-    std::uint8_t leaf = 0;
+    Bin cut = 0;
+    std::array<std::uint8_t, 2> next = {};
   };
+  static constexpr unsigned at_leaf = most_tree_leaves;
 
   template <typename Scalar>
   void find_bins(const Scalar* row, Index stride, Bin* bins, Index bin_stride) const;
@@ -192,7 +194,7 @@ struct Forest {
     if (output_count() < class_count) scores[0] = -scores[1];
   }
 
-  std::vector<Node> nodes_;  ///< Tree t starts at 2 starts[t] + t.
+  std::vector<Node> nodes_;  ///< One for each split, and a spare one.
   std::vector<std::array<Index, 2>> feature_columns_;
 };
 
@@ -215,21 +217,17 @@ inline void Forest::prepare() {
   for (const LevelBins& category : categories)
     feature_columns_.resize(feature_count() + category.width, {category.column, category.other});
 
-  nodes_.clear();
+  nodes_.assign(splits.size() + 1, {});
   for (Index tree = 0; tree < tree_count(); ++tree) {
-    std::array<std::uint32_t, most_tree_leaves> node_of{};
-    const auto add_leaf = [&](Index leaf) {
-      node_of[leaf] = static_cast<std::uint32_t>(nodes_.size());
-      nodes_.push_back({0, node_of[leaf], 0, 255, static_cast<std::uint8_t>(leaf)});
-    };
-    add_leaf(0);
-    for (Index at = starts[tree]; at < starts[tree + 1]; ++at) {
-      const TreeSplit& split = splits[at];
-      nodes_[node_of[split.leaf]] = {split.feature, static_cast<std::uint32_t>(nodes_.size()),
-                                     split.gaps_move,
-                                     static_cast<Bin>(split.cut - split.gaps_move)};
-      add_leaf(split.leaf);
-      add_leaf(at - starts[tree] + 1);
+    std::array<std::uint8_t, most_tree_leaves> next_of_leaf{};
+    std::iota(next_of_leaf.begin(), next_of_leaf.end(), std::uint8_t{at_leaf});
+    for (Index k = starts[tree + 1] - starts[tree]; k > 0; --k) {
+      const TreeSplit& split = splits[starts[tree] + k - 1];
+      nodes_[starts[tree] + k - 1] = {split.feature,
+                                      split.gaps_move,
+                                      static_cast<Bin>(split.cut - split.gaps_move),
+                                      {next_of_leaf[split.leaf], next_of_leaf[k]}};
+      next_of_leaf[split.leaf] = static_cast<std::uint8_t>(k - 1);
     }
   }
 }
@@ -253,22 +251,26 @@ void Forest::walk(const Scalar* row, Index stride, const Use& use) const {
   constexpr Index together =
       8;  // Each step waits for memory, so several trees take theirs at once.
   for (Index first = 0; first < tree_count(); first += together) {
-    std::uint32_t at[together];
+    const Node* roots[together];
+    unsigned at[together];
     for (Index k = 0; k < together; ++k) {
       const Index tree = lesser(first + k, tree_count() - 1);
-      at[k] = static_cast<std::uint32_t>(2 * starts[tree] + tree);
+      roots[k] = &nodes_[starts[tree]];
+      at[k] = starts[tree] < starts[tree + 1] ? 0 : at_leaf;
     }
-    for (std::uint32_t moved = 1; moved != 0;) {
-      moved = 0;
+    for (unsigned all_there = 0; all_there == 0;) {
+      all_there = at_leaf;
       DISCERN_UNROLL
-      for (std::uint32_t& place : at) {
-        const Node& node = nodes_[place];
-        moved |= place ^ node.next;
-        place = node.next + (static_cast<Bin>(bins[node.feature] - node.shift) > node.cut ? 1 : 0);
+      for (Index k = 0; k < together; ++k) {
+        const unsigned walking = at[k] / at_leaf - 1;  // All ones, or else 0. A branch costs more.
+        const Node& node = roots[k][at[k] & walking];
+        const bool moves = static_cast<Bin>(bins[node.feature] - node.shift) > node.cut;
+        at[k] ^= (at[k] ^ node.next[moves ? 1 : 0]) & walking;
+        all_there &= at[k];
       }
     }
     for (Index k = 0; k < lesser(together, tree_count() - first); ++k)
-      use(first + k, nodes_[at[k]].leaf);
+      use(first + k, Index{at[k] - at_leaf});
   }
 }
 

@@ -64,12 +64,14 @@ class DraggingByTrees {
   }
 
   bool is_settled(double error) {
-    if (error < least_error_ * (1 - 2e-4) - 1e-5) {
-      least_error_ = error;
-      best_round_ = rounds_;
-    }
+    if (least_errors_.empty() || error < least_errors_.back()) best_round_ = rounds_;
+    least_errors_.push_back(best_round_ == rounds_ ? error : least_errors_.back());
+    constexpr int patience = 15;
     constexpr int most_rounds_unchecked = 50;
-    return rounds_ >= best_round_ + 15 + best_round_ / 20 ||
+    if (rounds_ <= patience) return false;
+    // The larger the forest already is, the more its latest trees must have gained.
+    const double gained = least_errors_[rounds_ - 1 - patience] - least_errors_.back();
+    return gained <= rounds_ * (3e-6 * error + 2e-7) ||
            (!rows_.holds_any_out && rounds_ >= most_rounds_unchecked);
   }
 
@@ -113,7 +115,7 @@ class DraggingByTrees {
   std::vector<std::vector<GrownTree>> trees_;  ///< Of each fold.
   int rounds_ = 0;
   int best_round_ = 0;
-  double least_error_ = infinity;
+  std::vector<double> least_errors_;  ///< Up to each round.
 };
 
 template <typename Scalar>

@@ -20,7 +20,7 @@ class BoostedFold {
   BoostedFold(const TreeRows& rows, Index fold, const std::vector<BinnedFeature>& features,
               const Indices& usable, const TreeSettings& settings);
 
-  /// Drags the targets T as far as F allows, and sketches the residuals T - F.
+  /// Drags the targets T as far as F allows, and draws the next tree's sample of T - F.
   void drag_targets();
 
   /// Chooses the splits of a tree that fits the residuals.
@@ -55,8 +55,6 @@ class BoostedFold {
     Block classes = Block::Zero();
     Block training = Block::Zero();  ///< Weights, which are 0 for the rows of the other kind.
     Block judged = Block::Zero();
-    std::array<Block, Width> sketch;  ///< Of the residuals, and then the curvature.
-    Block need;                       ///< How much a row matters to the next tree.
     BlockLeaves leaves;
   };
 
@@ -80,6 +78,15 @@ class BoostedFold {
     return (residuals.abs() * 1e9F).min(1.F).max(floor_);
   }
 
+  template <typename Term>
+  static void start_or_add(Block& sum, bool starts, const Term& term) {
+    if (starts) {
+      sum = term;
+    } else {
+      sum += term;
+    }
+  }
+
   void place_rows(const GrownTree& tree) {
     for (Index b = 0; b < count(blocks_); ++b) {
       blocks_[b].leaves = find_leaves(tree.splits.data(), count(tree.splits), [&](Index feature) {
@@ -92,7 +99,10 @@ class BoostedFold {
   /// those of the next. Past the last output, they are the sums of the weights.
   Eigen::Array4Xf sum_by_leaf(Index leaves, Index c) const;
 
-  void sample_rows();
+  /// Of the residuals, and then the curvature.
+  using Sketch = std::array<Block, Width>;
+
+  void add_to_sample(Index block, const Sketch& sketch, const Block& chances);
   Indices sample_features();
 
   const std::vector<BinnedFeature>& features_;
@@ -107,8 +117,7 @@ class BoostedFold {
   std::vector<double> base_;
   double error_ = 0;
   double judged_weight_ = 0;
-  double total_need_ = 0;
-  double active_rows_ = 0;
+  float chance_per_need_ = 0;
   std::vector<std::uint32_t> sample_;
   std::vector<Cell> cells_;
 };
@@ -144,67 +153,67 @@ BoostedFold<Width>::BoostedFold(const TreeRows& rows, Index fold,
     base_.push_back(2 * class_weights[rows.class_of(c)] / total - 1);
   F_.resize(blocks_.size() * outputs_);
   for (Index k = 0; k < count(F_); ++k) F_[k].setConstant(static_cast<float>(base_[k % outputs_]));
+  drag_targets();  // Only to set the scale of the chances.
 }
 
+/// A row's chance of being drawn follows its residuals, and its weight makes up for that chance. So
+/// the search for splits never reads a row that has none.
 template <int Width>
 void BoostedFold<Width>::drag_targets() {
   // The outputs are dealt at random to the sketch's numbers, each with a random sign.
-  const Indices places = random_.choose(outputs_, outputs_);
+  const Indices order = random_.choose(outputs_, outputs_);
   const std::uint64_t signs = random_.bits();
-  error_ = total_need_ = active_rows_ = 0;
-  for (Index b = 0; b < count(blocks_); ++b) {
-    Rows& rows = blocks_[b];
-    for (Block& part : rows.sketch) part.setZero();
-    Block squares = Block::Zero();
-    for (Index c = 0; c < outputs_; ++c) {
-      const Block residual = residuals(b, c);
-      const float sign = (scramble(signs + c) & 1U) == 0 ? 1.F : -1.F;
-      rows.sketch[places[c] % (Width - 1)] += sign * residual;
-      rows.sketch[Width - 1] += curvatures(residual) * (1.F / static_cast<float>(outputs_));
-      squares += residual.square().min(4.F);
-    }
-    const Block active = (squares * 1e12F).min(1.F);
-    rows.need = rows.training * active * (squares + 0.1F).sqrt();
-    error_ += (rows.judged * squares).sum();
-    total_need_ += rows.need.sum();
-    active_rows_ += (rows.need * 1e12F).min(1.F).sum();
-  }
-}
-
-/// A row's chance follows its need, and its weight makes up for that chance. So a row that has no
-/// residual is never read.
-template <int Width>
-void BoostedFold<Width>::sample_rows() {
-  const double wanted = lesser(0.7 * active_rows_, settings_.sample_size);
-  const auto scale = static_cast<float>(wanted / greater(total_need_, 1e-20));
+  const float share = 1 / static_cast<float>(outputs_);
+  Sketch sketch;
+  for (Block& part : sketch) part.setZero();
+  Block squares;
+  double total_need = 0;
+  double rows_in_need = 0;
+  error_ = 0;
   sample_.clear();
   cells_.clear();
-  constexpr std::uint32_t one = 1U << 20U;
-  auto position = static_cast<std::uint32_t>(random_.below(one));
   for (Index b = 0; b < count(blocks_); ++b) {
-    const Rows& rows = blocks_[b];
-    const Block chances = (rows.need * scale).min(1.F);
-    const Eigen::Array<int, tree_block, 1> strides = (chances * one).cast<int>();
-    // The chances are laid end to end, and a row is taken if it covers a whole number.
-    std::array<std::uint8_t, tree_block + 1> taken;
-    for (Index i = 0; i < tree_block; ++i) {
-      taken[position / one] = static_cast<std::uint8_t>(i);
-      position += strides(i);
+    for (Index k = 0; k < outputs_; ++k) {
+      const Block residual = residuals(b, order[k]);
+      const float sign = (scramble(signs + k) & 1U) == 0 ? 1.F : -1.F;
+      start_or_add(sketch[k % (Width - 1)], k < Width - 1, sign * residual);
+      start_or_add(sketch[Width - 1], k == 0, share * curvatures(residual));
+      start_or_add(squares, k == 0, residual.square().min(4.F));
     }
-    const Index first = count(sample_);
-    const Index size = position / one;
-    sample_.resize(first + size);
-    cells_.resize(first + size);
-    for (Index k = 0; k < size; ++k) {
-      const Index i = taken[k];
-      const float weight = rows.training(i) / chances(i);
-      sample_[first + k] = static_cast<std::uint32_t>(b * tree_block + i);
-      DISCERN_UNROLL
-      for (int part = 0; part < Width; ++part)
-        cells_[first + k][part] = weight * rows.sketch[part](i);
-    }
-    position %= one;
+    const Block need = blocks_[b].training * (squares + (squares * 1e12F).min(0.1F)).sqrt();
+    add_to_sample(b, sketch, (need * chance_per_need_).min(1.F));
+    error_ += (blocks_[b].judged * squares).sum();
+    total_need += need.sum();
+    rows_in_need += (need * 1e12F).min(1.F).sum();
   }
+  const double wanted = lesser(0.7 * rows_in_need, settings_.sample_size);
+  chance_per_need_ = static_cast<float>(wanted / greater(total_need, 1e-20));
+}
+
+/// The chances are laid end to end, and a row is drawn if it covers a whole number.
+template <int Width>
+void BoostedFold<Width>::add_to_sample(Index block, const Sketch& sketch, const Block& chances) {
+  constexpr std::uint32_t one = 1U << 20U;
+  const Eigen::Array<int, tree_block, 1> lengths = (chances * one).cast<int>();
+  auto position = static_cast<std::uint32_t>(random_.bits() % one);
+  std::array<std::uint8_t, tree_block + 1> drawn;
+  DISCERN_UNROLL
+  for (Index i = 0; i < tree_block; ++i) {
+    drawn[position / one] = static_cast<std::uint8_t>(i);
+    position += lengths(i);
+  }
+  const Block weights = blocks_[block].training / chances.max(1e-9F);
+  std::uint32_t rows[tree_block];
+  Cell cells[tree_block];
+  const Index size = position / one;
+  for (Index k = 0; k < size; ++k) {
+    const Index i = drawn[k];
+    rows[k] = static_cast<std::uint32_t>(block * tree_block + i);
+    DISCERN_UNROLL
+    for (int part = 0; part < Width; ++part) cells[k][part] = weights(i) * sketch[part](i);
+  }
+  sample_.insert(sample_.end(), rows, rows + size);
+  cells_.insert(cells_.end(), cells, cells + size);
 }
 
 /// Half of the features, in whole bands.
@@ -224,7 +233,6 @@ Indices BoostedFold<Width>::sample_features() {
 template <int Width>
 GrownTree BoostedFold<Width>::grow_tree() {
   if (usable_.empty()) return {};
-  sample_rows();
   const Indices chosen = sample_features();
   std::vector<const BinnedFeature*> features(chosen.size());
   for (Index k = 0; k < count(chosen); ++k) features[k] = &features_[chosen[k]];

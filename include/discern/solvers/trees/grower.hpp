@@ -104,7 +104,10 @@ class TreeGrower {
     const Index size = count(rows);
     bands_.assign(ceil_divide(count(features), band_size), {});
     mergings_.resize(features.size());
-    steps_.assign(bands_.size() * size, {});
+    steps_.resize(bands_.size() * size);
+    if (size > 0)
+      std::memset(&steps_[steps_.size() - size], 0,
+                  size * sizeof(Steps));  // It may have spare lanes.
     for (Index j = 0; j < count(features); ++j) {
       const BinnedFeature& feature = *features[j];
       const auto stride = static_cast<int>(ceil_divide(greater(feature.top, 1), steps_wanted_));
@@ -143,7 +146,7 @@ class TreeGrower {
       Line* lines = histogram(leaf) + band.first_line;
       for (Index i = leaf.first; i < leaf.end; ++i) {
         const Cell cell = cells[order_[i]];
-        const Steps& own = steps[order_[i]];
+        const Steps own = steps[order_[i]];
         DISCERN_UNROLL
         for (int j = 0; j < band_size; ++j) add(lines[own[j]][j], cell);
       }
