@@ -128,7 +128,11 @@ EVERY_CLASSIFIER("does what its capabilities say, and refuses the rest with the 
   } else if (model.fitted_method() == method) {
     CHECK_THROWS_WITH(model.stages(), says("cannot be exported"));
   }
-  CHECK(!model.learned_matrices().empty());
+  const bool has_weights = model.is_linear() && !can.keeps_samples;
+  CHECK(model.learned_matrices().count("weights") == (has_weights ? 1 : 0));
+  if (model.fitted_method() == method && !can.keeps_samples)
+    CHECK(!model.learned_matrices().empty());
+  CHECK(model.has_probabilities() == can.probabilities);
 }
 
 EVERY_CLASSIFIER("reports its progress, and can be cancelled") {

@@ -85,6 +85,7 @@ TEST_CASE("No kind of spoiling costs a self-tuned fit more than 2 points", "[mes
   const auto [rows, features] = GENERATE(table<Index, Index>({{600, 20}, {800, 140}, {240, 260}}));
   for (std::size_t kind = 0; kind < spoilings.size(); ++kind) {
     Blobs data(rows, features, kind);
+    const Blobs clean = data;
     spoilings[kind].second(data);
     const std::string& method = linear_methods[(kind + features / 20) % linear_methods.size()];
     CAPTURE(rows, features, spoilings[kind].first, method);

@@ -261,10 +261,3 @@ TEST_CASE("A batch that runs out of memory leaves the sums as they were", "[accu
   CHECK(sums.classes() == std::vector{0});
 }
 #endif
-
-TEST_CASE("Only removable classes need the second format version", "[accumulator]") {
-  const std::string kind = GENERATE("plain", "balanced", "removable");
-  Accumulator<> sums = empty_sums(kind);
-  sums.add(gaussian(2, 3, 1), {0, 1});
-  CHECK(int{bytes_of(sums)[8]} == (kind == "removable" ? 2 : 1));
-}

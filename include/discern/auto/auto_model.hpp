@@ -74,6 +74,9 @@ FitReport AutoModel<Scalar>::fit(const TrainingSet<Scalar>& given,
   if (data.table == nullptr && has_gap(data.samples))
     data.table = &gaps.emplace(schema_of_gaps(data.samples));
 
+  // The weights are fixed here, so that every fold and every judgement has the same.
+  if (is_balanced()) data = with_class_factors(data, balancing_factors(data.class_weights()));
+
   Tryouts<Scalar> tryouts(data, options_, progress);
   tryouts.run();
   members_ = std::move(tryouts.members);

@@ -33,21 +33,23 @@ struct Occasion {
   }
 };
 
+/// Of fitting a model, storing it and running it.
+enum class Cost { low, medium, high };
+
 template <typename Scalar>
 struct Candidate {
   const char* name;
-  bool is_costly;  ///< To fit, to store or to run, so that it stays only if it clearly helps.
+  Cost cost;
   bool (*suits)(const Occasion&);
   ModelPointer<Scalar> (*make)(const Occasion&);
 
-  /// The first is linear, and suits any data.
+  /// Cheapest first. The first is linear, and suits any data.
   static const std::vector<Candidate>& all();
 
  private:
   template <template <typename> class Method>
   static ModelPointer<Scalar> method(typename Method<Scalar>::Options options,
                                      const Occasion& occasion) {
-    options.class_weight = occasion.options.class_weight;
     options.rule = occasion.options.rule;
     return std::make_shared<MethodModel<Method<Scalar>>>(options);
   }
@@ -78,7 +80,13 @@ struct Candidate {
     Kernel kernel;
     kernel.seed = occasion.options.seed;
     kernel.keep_samples = occasion.options.keep_samples;
-    if (occasion.samples > 20'000) kernel.landmarks = 2500;
+    // A table's few features need fewer landmarks than pixels do.
+    const Index enough =
+        occasion.is_wide()
+            ? 2000
+            : std::clamp<Index>(greater(occasion.samples / 8, 64 * occasion.classes), 800, 2500);
+    if (occasion.samples > enough && (!kernel.keep_samples || 2 * occasion.samples > 5 * enough))
+      kernel.landmarks = static_cast<int>(enough);
     WCSDLSROptions options;
     options.tolerance = std::is_same_v<Kernel, RbfKernel> ? 2e-3 : 1e-2;
     options.penalty = PenaltyForm::uniform;
@@ -92,24 +100,25 @@ template <typename Scalar>
 auto Candidate<Scalar>::all() -> const std::vector<Candidate>& {
   using Data = const Occasion&;
   static const std::vector<Candidate> list = {
-      {"wcsdlsr", false, [](Data) { return true; }, linear},
+      {"wcsdlsr", Cost::low, [](Data) { return true; }, linear},
       // Many classes of images are slow for trees, and no match for a kernel.
-      {"trees", false,
+      {"trees", Cost::medium,
        [](Data data) {
          return data.may_curve() && data.options.rule == Rule::argmax &&
                 (!data.is_wide() || data.classes <= 5);
        },
        trees},
-      {"rlctl", true,
+      {"rlctl", Cost::high,
        [](Data data) {
          return data.may_curve() && data.options.family == AutoFamily::exportable &&
                 data.classes <= 200;
        },
        rectified},
-      {"wcsdlsr, rbf kernel", true, [](Data data) { return data.suits_kernels(); },
+      {"wcsdlsr, rbf kernel", Cost::high, [](Data data) { return data.suits_kernels(); },
        behind<RbfKernel>},
-      {"wcsdlsr, learned kernel", true,
-       [](Data data) { return data.suits_kernels() && !data.is_wide(); }, behind<LearnedKernel>},
+      {"wcsdlsr, learned kernel", Cost::high,
+       [](Data data) { return data.suits_kernels() && !data.is_wide() && !data.has_categories; },
+       behind<LearnedKernel>},
   };
   return list;
 }

@@ -20,15 +20,17 @@ void balance(HeldOutScores& held, const TrainingSet<Scalar>& data) {
 template <typename Scalar>
 struct HoldOut {
   /// Fits a blank `recipe` on each split, and scores its other rows. It stops after the split in
-  /// which `progress` cancels.
+  /// which `progress` cancels. `last` and `last_report`, unless null, get that split's fit.
   static HeldOutScores run(const Model<Scalar>& recipe, const TrainingSet<Scalar>& data,
-                           const std::vector<Split>& splits, const ProgressCallback& progress);
+                           const std::vector<Split>& splits, const ProgressCallback& progress,
+                           ModelPointer<Scalar>* last = nullptr, FitReport* last_report = nullptr);
 };
 
 template <typename Scalar>
 HeldOutScores HoldOut<Scalar>::run(const Model<Scalar>& recipe, const TrainingSet<Scalar>& data,
                                    const std::vector<Split>& splits,
-                                   const ProgressCallback& progress) {
+                                   const ProgressCallback& progress, ModelPointer<Scalar>* last,
+                                   FitReport* last_report) {
   const Index C = data.class_count;
   HeldOutScores held;
   std::vector<bool> class_is_scored(C);
@@ -55,6 +57,8 @@ HeldOutScores HoldOut<Scalar>::run(const Model<Scalar>& recipe, const TrainingSe
     const FitReport report = model->fit(data.subset(split.train, storage), progress);
     stages = model->stages();
     add_scores(split.test);
+    if (last != nullptr) *last = model;
+    if (last_report != nullptr) *last_report = report;
     if (report.stop == StopReason::cancelled) break;
   }
   held.unseen_count = count(held.rows);

@@ -39,8 +39,9 @@ struct StoredStages {
   [[noreturn]] static void reject_coder(const Section& model) {
     const auto inner = model.find("model");
     if (inner) reject_coder(*inner);
-    reject_file(ModelFileError::Cause::other_method, "the file's ", model["kind"].text(),
-                " model needs a sparse coder to predict; AnyClassifier opens it");
+    reject_file(
+        ModelFileError::Cause::other_method, "the file's ", model["kind"].text(),
+        " model is not linear, and needs a sparse coder to predict; AnyClassifier opens it");
   }
 };
 

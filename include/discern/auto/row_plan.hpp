@@ -1,0 +1,89 @@
+#pragma once
+
+// Which rows Auto's candidates train on, and which they are judged by.
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "discern/model/folds.hpp"
+
+namespace discern::detail {
+
+/// Every split is cut from the same four folds, so that the candidates have rows in common.
+class RowPlan {
+ public:
+  template <typename Scalar>
+  RowPlan(const TrainingSet<Scalar>& data, std::uint64_t seed)
+      : classes_(data.classes),
+        class_count_(data.class_count),
+        seed_(seed),
+        related_(RelatedRows<Scalar>::find(data.view(), data.groups)),
+        folds_(splits_of(deal_folds(classes_, class_count_, related_, 4, seed))) {}
+
+  /// Whether any row can be held out.
+  bool has_folds() const { return !folds_.empty(); }
+
+  /// As many folds as it takes to hold out `enough` rows, each training on at most about `most`.
+  std::vector<Split> folds(Index enough, Index most) const {
+    std::vector<Split> splits;
+    for (Index rows = 0; rows < enough && splits.size() < folds_.size();
+         rows += count(splits.back().test)) {
+      const Split& fold = folds_[splits.size()];
+      splits.push_back({sample(fold.train, most), fold.test});
+    }
+    return splits;
+  }
+
+  /// Holds out about `rows` rows of the first fold, and trains on all the others.
+  Split nearly_all(Index rows) const {
+    Indices side(classes_.size());
+    const auto head_of = [&](Index row) { return related_.empty() ? row : related_[row]; };
+    const double share = as_double(rows) / as_double(folds_[0].test.size());
+    for (const Indices& own : members(folds_[0].test)) {
+      const auto size = static_cast<Index>(std::ceil(share * as_double(own.size())));
+      for (Index k = 0; k < lesser(size, count(own)); ++k) side[head_of(own[k])] = 1;
+    }
+    for (Index row = 0; row < count(side); ++row) side[row] = side[head_of(row)];
+    return split_at_part(side, 1);
+  }
+
+  /// About so many rows of one half of the data to train on, and of the other to test on.
+  Split small_split(Index training, Index testing) const {
+    const std::vector<Split> halves =
+        splits_of(deal_folds(classes_, class_count_, related_, 2, seed_));
+    const Split& split = halves.empty() ? folds_[0] : halves[0];
+    return {sample(split.train, training), sample(split.test, testing)};
+  }
+
+ private:
+  /// The `rows` of each class.
+  std::vector<Indices> members(const Indices& rows) const {
+    std::vector<Indices> all(class_count_);
+    for (const Index row : rows) all[classes_[row]].push_back(row);
+    return all;
+  }
+
+  /// About `wanted` of the rows in the classes' proportions, with a few of even the rarest class.
+  Indices sample(const Indices& rows, Index wanted) const {
+    if (wanted >= count(rows)) return rows;
+    const double share = as_double(wanted) / as_double(rows.size());
+    Random random(seed_);
+    Indices chosen;
+    for (const Indices& own : members(rows)) {
+      const auto size = static_cast<Index>(std::ceil(share * as_double(own.size())));
+      for (const Index k : random.choose(greater<Index>(size, 12), count(own)))
+        chosen.push_back(own[k]);
+    }
+    std::sort(chosen.begin(), chosen.end());
+    return chosen;
+  }
+
+  const Indices& classes_;
+  Index class_count_;
+  std::uint64_t seed_;
+  Indices related_;
+  std::vector<Split> folds_;
+};
+
+}  // namespace discern::detail
