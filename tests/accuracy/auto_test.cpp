@@ -8,7 +8,8 @@ namespace {
 /// Unit Gaussians, of which one in `period` is shifted by 1.6 along each of four axes.
 Labelled needles(Index samples, Index period, std::uint64_t seed) {
   Labelled data{gaussian(samples, 12, seed), {}};
-  for (Index i = 0; i < samples; ++i) data.X.row(i).head(4).array() += 1.6 * data.y.emplace_back(i % period == 0);
+  for (Index i = 0; i < samples; ++i)
+    data.X.row(i).head(4).array() += 1.6 * data.y.emplace_back(i % period == 0);
   return data;
 }
 
@@ -31,13 +32,15 @@ Labelled shells(Index samples, std::uint64_t seed) {
 
 double weight_of(const FitReport& report, const std::string& part) {
   double weight = 0;
-  for (const Trial& trial : report.trials) weight += trial.name.find(part) != std::string::npos ? trial.weight : 0;
+  for (const Trial& trial : report.trials)
+    weight += trial.name.find(part) != std::string::npos ? trial.weight : 0;
   return weight;
 }
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("Auto bends the boundary where it must, and says what it tried", "[auto]", float, double) {
+TEMPLATE_TEST_CASE("Auto bends the boundary where it must, and says what it tried", "[auto]", float,
+                   double) {
   const Labelled data = chessboard(120, 5, 1), test = chessboard(300, 5, 2);
   const auto model = fitted(Auto<TestType>(), data);
   CHECK(model.method() == "auto");
@@ -49,14 +52,16 @@ TEMPLATE_TEST_CASE("Auto bends the boundary where it must, and says what it trie
 
   const auto loaded = from_bytes<Auto<TestType>>(bytes_of(model));
   CHECK(loaded.predict_proba(test.X) == model.predict_proba(test.X));
-  CHECK(from_bytes<FittedModel<TestType, int>>(bytes_of(model)).predict_proba(test.X) == model.predict_proba(test.X));
+  CHECK(from_bytes<FittedModel<TestType, int>>(bytes_of(model)).predict_proba(test.X) ==
+        model.predict_proba(test.X));
   CHECK(loaded.report().trials.back().weight == trials.back().weight);
 }
 
 TEST_CASE("Auto keeps to the family that is asked for", "[auto]") {
   const Labelled bent = chessboard(120, 3, 1);
   const auto linear = fitted(Auto<>({AutoFamily::linear}), bent);
-  CHECK(from_bytes<LinearModel<>>(bytes_of(linear)).predict_proba(bent.X) == linear.predict_proba(bent.X));
+  CHECK(from_bytes<LinearModel<>>(bytes_of(linear)).predict_proba(bent.X) ==
+        linear.predict_proba(bent.X));
   const auto exportable = fitted(Auto<>({AutoFamily::exportable}), bent);
   CHECK(exportable.score(bent.X, bent.y) > 0.95);
   CHECK_NOTHROW(exportable.stages());
@@ -67,7 +72,8 @@ TEST_CASE("Auto has nearly the true probabilities of a rare class, at any seed",
   const Labelled data = needles(4000, 40, seed), test = needles(20'000, 40, 9);
   Auto<> model({AutoFamily::any, seed});
   model.fit(data.X, data.y);
-  CHECK(log_loss(model.predict_proba(test.X), model.classes(), test.y) < 1.15 * ideal_loss(test, 40));
+  CHECK(log_loss(model.predict_proba(test.X), model.classes(), test.y) <
+        1.15 * ideal_loss(test, 40));
 
   model.set("class_weight", "balanced");
   model.fit(data.X, data.y);
@@ -110,8 +116,10 @@ TEST_CASE("A business table gets a small model that exports", "[auto]") {
 
 TEST_CASE("Auto finds a few useful features among many", "[auto]") {
   Labelled all{gaussian(1300, 300, 1), {}};
-  for (Index i = 0; i < 1300; ++i) all.y.push_back((all.X(i, 0) > 0.3 && all.X(i, 1) > -0.5) || all.X(i, 2) > 1.2);
-  CHECK(fitted(Auto<>(), all.rows(range(400))).score(all.X.bottomRows(900), std::vector(all.y.begin() + 400, all.y.end())) > 0.93);
+  for (Index i = 0; i < 1300; ++i)
+    all.y.push_back((all.X(i, 0) > 0.3 && all.X(i, 1) > -0.5) || all.X(i, 2) > 1.2);
+  CHECK(fitted(Auto<>(), all.rows(range(400)))
+            .score(all.X.bottomRows(900), std::vector(all.y.begin() + 400, all.y.end())) > 0.93);
 }
 
 TEST_CASE("Wild cells in new rows do not decide Auto's answers", "[auto]") {
@@ -173,7 +181,8 @@ TEST_CASE("Auto takes small sparse data as dense, and is linear on large", "[aut
     Eigen::SparseMatrix<double, Eigen::RowMajor> X(1500, 6000);
     detail::Random random(seed);
     for (Index i = 0; i < X.rows(); ++i) {
-      for (Index k = 0; k < 12; ++k) X.coeffRef(i, k < 3 ? i % 3 * 40 + random.below(50) : random.below(6000)) = 1;
+      for (Index k = 0; k < 12; ++k)
+        X.coeffRef(i, k < 3 ? i % 3 * 40 + random.below(50) : random.below(6000)) = 1;
     }
     return X;
   };
@@ -199,7 +208,8 @@ TEST_CASE("Auto tells how far it is, and can be cancelled at any step", "[auto]"
   }
   const int all = steps.back().iteration;
   for (const int last : {2, all / 3, all - 20, all}) {
-    const FitReport report = model.fit(data.X, data.y, [&](const Progress& step) { return step.iteration < last; });
+    const FitReport report =
+        model.fit(data.X, data.y, [&](const Progress& step) { return step.iteration < last; });
     CHECK(report.stop == StopReason::cancelled);
     CHECK(report.iterations() == last);
     CHECK(model.predict_proba(data.X).allFinite());

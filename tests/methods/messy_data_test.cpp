@@ -41,17 +41,27 @@ struct Blobs {
   }
 };
 
-const std::vector<std::pair<std::string, std::function<void(Blobs&)>>> spoilings = {
-    {"a wild cell", [](Blobs& data) { data.set_cells(1, 999999); }},
-    {"sentinels", [](Blobs& data) { data.set_cells(6, -9999); }},
-    {"a wild row", [](Blobs& data) { data.train.X.row(3) *= 300; }},
+struct Spoiling {
+  std::string name;
+  std::function<void(Blobs&)> spoil;
+  /// Takes from clean data what no method could get back from the spoiled.
+  std::function<void(Blobs&)> weaken = [](Blobs&) {};
+  bool has_wild_cells = false;
+};
+
+const std::vector<Spoiling> spoilings = {
+    {"a wild cell", [](Blobs& data) { data.set_cells(1, 999999); }, [](Blobs&) {}, true},
+    {"sentinels", [](Blobs& data) { data.set_cells(6, -9999); }, [](Blobs&) {}, true},
+    {"a wild row", [](Blobs& data) { data.train.X.row(3) *= 300; }, [](Blobs&) {}, true},
     {"heavy tails",
      [](Blobs& data) {
        for (Labelled* part : {&data.train, &data.test})
          part->X.leftCols(4).array() /= gaussian(part->X.rows(), 4, 9).array().abs();
-     }},
+     },
+     [](Blobs& data) { data.scale(4, 0); }},
     {"timestamps", [](Blobs& data) { data.add_noise(1, 1e10, 1.7e12); }},
-    {"many huge columns", [](Blobs& data) { data.add_noise(45, 1000); }},
+    {"many huge columns", [](Blobs& data) { data.add_noise(45, 1000); },
+     [](Blobs& data) { data.add_noise(45, 1); }},
     {"tiny columns", [](Blobs& data) { data.scale(data.train.X.cols() * 3 / 4, 1e-9); }},
     {"huge and tiny columns",
      [](Blobs& data) {
@@ -72,6 +82,16 @@ double yardstick(const Blobs& data, const std::string& method) {
   return best;
 }
 
+double best_from_sums(const Accumulator<>& sums, const Labelled& test) {
+  double best = 0;
+  for (const double lambda : {1.0, 30.0, 1e3}) {
+    Ridge<> model(RidgeOptions{lambda});
+    model.fit(sums);
+    best = std::max(best, model.score(test.X, test.y));
+  }
+  return best;
+}
+
 bool warns(const FitReport& report, const std::string& of) {
   return std::any_of(
       report.warnings.begin(), report.warnings.end(),
@@ -85,11 +105,12 @@ TEST_CASE("No kind of spoiling costs a self-tuned fit more than 2 points", "[mes
   const auto [rows, features] = GENERATE(table<Index, Index>({{600, 20}, {800, 140}, {240, 260}}));
   for (std::size_t kind = 0; kind < spoilings.size(); ++kind) {
     Blobs data(rows, features, kind);
-    const Blobs clean = data;
-    spoilings[kind].second(data);
+    Blobs clean = data;
+    spoilings[kind].spoil(data);
+    spoilings[kind].weaken(clean);
     const std::string& method = linear_methods[(kind + features / 20) % linear_methods.size()];
-    CAPTURE(rows, features, spoilings[kind].first, method);
-    const double wanted = yardstick(data, method) - 0.02;
+    CAPTURE(rows, features, spoilings[kind].name, method);
+    const double wanted = yardstick(clean, method) - 0.02;
     CHECK(data.accuracy_of(Any(method)) >= wanted);
     CHECK(data.accuracy_of(AnyClassifier<float, int>(method)) >= wanted);
     if (features > 140) continue;
@@ -97,7 +118,10 @@ TEST_CASE("No kind of spoiling costs a self-tuned fit more than 2 points", "[mes
     sums.add(data.train.X, data.train.y);
     Ridge<float> from_sums;
     from_sums.fit(sums);
-    CHECK(from_sums.score(data.test.X, data.test.y) >= yardstick(data, "ridge") - 0.02);
+    // Sums cannot tell their cells apart, so there a wild one stays, and the penalty must cope.
+    const double from_rows = spoilings[kind].has_wild_cells ? best_from_sums(sums, data.test)
+                                                            : yardstick(clean, "ridge");
+    CHECK(from_sums.score(data.test.X, data.test.y) >= from_rows - 0.02);
   }
 }
 

@@ -119,7 +119,7 @@ TEST_CASE("Scores that tell nothing give each class its share", "[calibration]")
 TEST_CASE("Calibration leaves groups out together", "[calibration]") {
   // Each row of noise comes five times, nearly the same, so that its copies give it away.
   SampleInfo info;
-  for (Index i = 0; i < 200; ++i) info.groups.push_back(i / 5);
+  for (Index i = 0; i < 200; ++i) info.groups.push_back(i % 40);
   Labelled data = Labelled{gaussian(40, 60, 1), clouds(40, 1, 2).y}.rows(info.groups);
   data.X += 0.01 * gaussian(200, 60, 2);
   Calibrated model(Ridge<>({1.0}));
