@@ -81,8 +81,9 @@ FitReport AutoModel<Scalar>::fit(const TrainingSet<Scalar>& given,
   tryouts.run();
   members_ = std::move(tryouts.members);
   this->inner_ = members_[0].model;
+  const bool is_text = data.table != nullptr && data.table->fit_of_scores;
   const bool trees_alone = members_.size() == 1 && members_[0].gives_logits();
-  if (!data.is_sparse() && options_.family != AutoFamily::linear && !trees_alone)
+  if (!data.is_sparse() && options_.family != AutoFamily::linear && !trees_alone && !is_text)
     range_ = range_of(data);
   held_out_ =
       std::move(score_scale() == ScoreScale::logits ? tryouts.held_out : tryouts.raw_scores);

@@ -84,6 +84,7 @@ Tryouts<Scalar>::Tryouts(const TrainingSet<Scalar>& data, const AutoOptions& opt
       progress_(std::move(progress)) {
   for (Index j = 0; data.table != nullptr && j < data.feature_count(); ++j)
     occasion_.has_categories |= data.table->schema().input(j).role != Role::number;
+  if (data.table != nullptr && data.table->fit_of_scores) occasion_.sparse = true;  // As text is.
   for (const Candidate<Scalar>& candidate : Candidate<Scalar>::all()) {
     if (entrants_.empty() || (rows_.has_folds() && candidate.suits(occasion_)))
       entrants_.push_back({&candidate});

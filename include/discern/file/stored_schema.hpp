@@ -16,9 +16,50 @@ using SchemaPointer = std::shared_ptr<const Schema>;
 inline constexpr std::string_view role_names[] = {"number",   "category", "group",
                                                   "left out", "words",    "time"};
 
-inline void write_schema(Writer& out, const Schema& schema) {
-  out.section("schema", [&] {
-    for (const SchemaColumn& column : schema.columns()) {
+inline void write_timeline(Writer& out, const Timeline& line) {
+  out.numbers<double>("timeline", std::vector<double>{line.first, line.last, line.least_zone,
+                                                      line.most_zone, as_double(line.has_dates)});
+  if (line.order) out.real("order", 1 + static_cast<int>(*line.order));
+  out.numbers<std::int64_t>("cycles", line.cycles);
+}
+
+inline Timeline read_timeline(const Section& in) {
+  const std::vector<double> numbers = in["timeline"].numbers<double>();
+  const auto is_range = [&](Index k, double bound) {
+    return -bound <= numbers[k] && numbers[k] <= numbers[k + 1] && numbers[k + 1] <= bound;
+  };
+  require_intact(numbers.size() >= 5 && is_range(0, 3e6) && is_range(2, 1440),
+                 "a range of times is impossible");
+  Timeline line{{}, numbers[4] != 0, numbers[0], numbers[1], {}, numbers[2], numbers[3]};
+  if (const auto order = in.find("order")) line.order = date_orders[order->size(3) - 1];
+  for (const Index cycle : in["cycles"].indices(Section::any, 3))
+    line.cycles.push_back(static_cast<Timeline::Cycle>(cycle));
+  return line;
+}
+
+inline void write_word_scores(Writer& out, const WordScores& words) {
+  out.numbers<std::uint64_t>("terms", words.terms.keys());
+  out.numbers<float>("rarities", words.rarities);
+  out.matrix("weights", words.weights);
+}
+
+inline std::shared_ptr<const WordScores> read_word_scores(const Section& in, Index scores) {
+  const auto words = std::make_shared<WordScores>();
+  const std::vector<TermKey> keys = in["terms"].numbers<TermKey>();
+  for (const TermKey key : keys) words->terms.add(key);
+  words->rarities = in["rarities"].numbers<float>();
+  require_intact(words->terms.keys().size() == keys.size() && words->rarities.size() == keys.size(),
+                 "its terms do not fit each other");
+  for (const float rarity : words->rarities)
+    require_intact(rarity > 0 && rarity < 100, "a term's rarity is out of range");
+  words->weights = in["weights"].matrix<float>(scores, count(keys) + 1);
+  return words;
+}
+
+inline void write_columns(Writer& out, std::string_view tag,
+                          const std::vector<SchemaColumn>& columns) {
+  out.section(tag, [&] {
+    for (const SchemaColumn& column : columns) {
       out.section(role_names[static_cast<int>(column.role)], [&] {
         out.texts("texts", {column.name, column.reason, column.unit});
         out.numbers<double>(
@@ -26,22 +67,33 @@ inline void write_schema(Writer& out, const Schema& schema) {
             std::vector<double>{column.typical, column.mean, column.spread, column.gap_share,
                                 as_double(column.takes_gaps), as_double(column.words_are_gaps),
                                 as_double(column.decimal_mark)});
-        if (column.role != Role::category) return;
-        out.texts("levels", column.levels());
-        out.numbers<double>("shares", column.shares);
-        out.texts("not_missing", column.not_missing);
+        if (!column.parts.empty()) write_columns(out, "parts", column.parts);
+        if (column.role == Role::time) write_timeline(out, column.timeline);
+        if (column.word_scores) write_word_scores(out, *column.word_scores);
+        if (column.role == Role::category) {
+          out.texts("levels", column.levels());
+          out.numbers<double>("shares", column.shares);
+        }
+        if (column.role == Role::category || column.role == Role::words)
+          out.texts("not_missing", column.not_missing);
       });
     }
   });
 }
 
-inline SchemaPointer read_schema(const Section& in, Index inputs) {
+inline void write_schema(Writer& out, const Schema& schema) {
+  write_columns(out, "schema", schema.columns());
+}
+
+inline std::vector<SchemaColumn> read_columns(const Section& in, bool are_parts) {
   std::vector<SchemaColumn> columns;
   in.for_each([&](std::string_view role, const Section& stored) {
     SchemaColumn& column = columns.emplace_back();
     const auto* const known = std::find(std::begin(role_names), std::end(role_names), role);
     if (known == std::end(role_names)) reject_unknown("column", role);
     column.role = static_cast<Role>(known - role_names);
+    require_intact(!are_parts || column.role == Role::number || column.role == Role::category,
+                   "a part of a column is neither a number nor a category");
 
     const Texts texts = stored["texts"].texts();
     const std::vector<double> numbers = stored["numbers"].numbers<double>();
@@ -56,13 +108,27 @@ inline SchemaPointer read_schema(const Section& in, Index inputs) {
     column.takes_gaps = numbers[4] != 0;
     column.words_are_gaps = numbers[5] != 0;
     column.decimal_mark = numbers[6] == '.' ? '.' : numbers[6] == ',' ? ',' : '\0';
-    if (column.role != Role::category) return;
-    column.set_levels(stored["levels"].texts());
-    column.shares = stored["shares"].numbers<double>();
-    column.not_missing = stored["not_missing"].texts();
+    if (const auto words = stored.find("not_missing")) column.not_missing = words->texts();
+    if (column.role == Role::category) {
+      column.set_levels(stored["levels"].texts());
+      column.shares = stored["shares"].numbers<double>();
+    } else if (column.role == Role::time) {
+      column.parts = read_columns(stored["parts"], true);
+      column.timeline = read_timeline(stored);
+      require_intact(column.parts.size() == 1 + column.timeline.cycles.size(),
+                     "the parts of a time do not fit its cycles");
+    } else if (column.role == Role::words) {
+      column.parts = read_columns(stored["parts"], true);
+      column.word_scores = read_word_scores(stored, count(column.parts));
+    }
   });
-  auto schema = std::make_shared<const Schema>(std::move(columns));
-  require_intact(schema->input_count() == inputs, "its columns do not fit its model");
+  return columns;
+}
+
+/// `codes` is how many its model takes.
+inline SchemaPointer read_schema(const Section& in, Index codes) {
+  auto schema = std::make_shared<const Schema>(read_columns(in, false));
+  require_intact(schema->code_count() == codes, "its columns do not fit its model");
   return schema;
 }
 

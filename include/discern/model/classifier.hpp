@@ -78,8 +78,9 @@ class Classifier : public Predictor<Scalar, Label> {
   FitReport fit(Table table, const Labels& y, const SampleInfo& info,
                 const ProgressCallback& progress = {}) {
     std::vector<Label> labels = detail::to_labels<Label>(y);
-    const detail::TableInput<Scalar> given(
-        std::move(table), detail::class_indices(labels, detail::sorted_classes(labels)), info);
+    const Indices classes = detail::class_indices(labels, detail::sorted_classes(labels));
+    detail::TableInput<Scalar> given(std::move(table), classes, info);
+    given.learn_words(*recipe_.model, classes, progress);
     return fit_samples(given.samples(), std::move(labels), given.info, given.schema,
                        given.columns(), progress, given.remarks);
   }
@@ -120,6 +121,7 @@ class Classifier : public Predictor<Scalar, Label> {
   Capabilities capabilities() const {
     Capabilities can = recipe_.model->capabilities();
     if (!this->is_fitted()) return can;
+    if (this->schema() && this->schema()->has_parts()) can.exportable = false;
     can.keeps_samples = can.keeps_samples || model().capabilities().keeps_samples;
     return can;
   }
@@ -261,12 +263,14 @@ class Classifier : public Predictor<Scalar, Label> {
     set_accept(this->accept());
   }
 
-  detail::Description<Scalar> description() const { return {model(), this->fitted()}; }
+  detail::Description<Scalar> description() const {
+    return {model(), this->fitted(), this->schema()};
+  }
 
   detail::InputForm input_form(const Schema* schema) const {
     const bool takes_gaps = schema != nullptr || recipe_.model->capabilities().gaps;
     return {takes_gaps ? detail::Gaps::allowed : detail::Gaps::refused,
-            recipe_.model->takes_codes(), schema};
+            recipe_.model->takes_codes(), schema ? &schema->codes() : nullptr};
   }
 
   FitReport fit_samples(const detail::SampleView<Scalar>& samples, std::vector<Label> labels,
@@ -318,13 +322,12 @@ FitReport Classifier<Scalar, Label>::fit(const SampleStream<Scalar, Label>& stre
 
   detail::BatchSource<Scalar> shape{
       stream.feature_count, detail::count(classes), {}, stream.sum_over_shards};
-  const detail::TableColumns<Scalar> table(stream.schema);
+  const detail::TableColumns<Scalar> table(detail::codes_of(stream.schema));
   FitReport report;
   if (stream.schema) {
-    detail::require(stream.schema->input_count() == stream.feature_count,
-                    "the stream's schema has ", stream.schema->input_count(),
-                    " inputs but feature_count is ", stream.feature_count);
-    if (!stream.schema->is_plain()) shape.table = &table;
+    detail::check_stream_schema(*stream.schema, stream.feature_count);
+    shape.feature_count = stream.schema->code_count();
+    if (!stream.schema->codes().is_plain()) shape.table = &table;
     report = detail::remarks_on(*stream.schema);
   }
   const detail::StreamInput<Scalar> given(shape, stream.read,

@@ -5,14 +5,15 @@
 #include <vector>
 
 #include "discern/model/model.hpp"
+#include "discern/table/schema.hpp"
 
 namespace discern::detail {
 
 template <typename Scalar>
 class Description {
  public:
-  Description(const Model<Scalar>& model, const Fitted<Scalar>& fitted)
-      : model_(model), fitted_(fitted), columns_(fitted.columns.get()) {}
+  Description(const Model<Scalar>& model, const Fitted<Scalar>& fitted, const Schema* schema)
+      : model_(model), fitted_(fitted), columns_(fitted.columns.get()), schema_(schema) {}
 
   NamedMatrices<Scalar> learned_matrices() const;
   Vector<double> importances() const;
@@ -32,9 +33,14 @@ class Description {
     return sizes;
   }
 
+  bool has_parts() const { return schema_ != nullptr && schema_->has_parts(); }
+  /// Turns a feature of a code into one of the code's column.
+  void name_part(TableFeature& feature) const;
+
   const Model<Scalar>& model_;
   const Fitted<Scalar>& fitted_;
   const UsedColumns* columns_;
+  const Schema* schema_;  // It may be null.
 };
 
 template <typename Scalar>
@@ -42,10 +48,12 @@ NamedMatrices<Scalar> Description<Scalar>::learned_matrices() const {
   NamedMatrices<Scalar> matrices;
   model_.list_learned(matrices);
   // Under the rule `nearest` the weights do not give the scores.
-  if (const AffineMap<Scalar>* const map = fitted_.linear_map();
-      map && fitted_.stages.list.size() == 1) {
-    matrices["weights"] = map->weights;
-    matrices["intercept"] = map->intercept;
+  const auto& list = fitted_.stages.list;
+  const auto is_table = [](const auto& stage) { return stage->kind() == TableStage<Scalar>::name; };
+  if (const auto* const affine = list.back()->template as<AffineStage<Scalar>>();
+      affine && std::all_of(list.begin(), list.end() - 1, is_table)) {
+    matrices["weights"] = affine->map().weights;  // A column for each of `table_features`.
+    matrices["intercept"] = affine->map().intercept;
   }
   if (columns_ == nullptr) return matrices;
   Matrix<Scalar>& used = matrices["columns"];
@@ -61,6 +69,15 @@ NamedMatrices<Scalar> Description<Scalar>::learned_matrices() const {
 template <typename Scalar>
 Vector<double> Description<Scalar>::importances() const {
   Vector<double> used = shares(model_.importances());
+  if (has_parts() && used.size() > 0) {
+    // They add up in squares, as a category's levels do.
+    Vector<double> of_inputs = Vector<double>::Zero(schema_->input_count());
+    for (Index code = 0; code < used.size(); ++code) {
+      double& size = of_inputs(schema_->input_of_code(code));
+      size = std::hypot(size, used(code));
+    }
+    return shares(of_inputs);
+  }
   if (columns_ == nullptr || used.size() == 0) return used;
   Vector<double> all = Vector<double>::Zero(columns_->total());
   for (Index j = 0; j < used.size(); ++j) all(columns_->columns()[j]) = used(j);
@@ -81,7 +98,22 @@ std::vector<TableFeature> Description<Scalar>::table_features() const {
   }
   sizes = shares(sizes);
   for (Index j = 0; j < sizes.size(); ++j) features[j].importance = sizes(j);
+  for (Index j = 0; has_parts() && j < count(features); ++j) name_part(features[j]);
   return features;
+}
+
+template <typename Scalar>
+void Description<Scalar>::name_part(TableFeature& feature) const {
+  using Kind = TableFeature::Kind;
+  const Index code = feature.column, input = feature.column = schema_->input_of_code(code);
+  if (schema_->input(input).parts.empty()) return;
+  const SchemaColumn& part = schema_->input(input).parts[code - schema_->first_code(input)];
+  feature.part = part.name;
+  if (feature.kind != Kind::level && feature.kind != Kind::other_levels) return;
+  const bool is_known =
+      feature.kind == Kind::level && feature.level >= 0 && feature.level < part.new_level();
+  feature.part += " = " + (is_known ? part.levels()[static_cast<Index>(feature.level)] : "(other)");
+  feature.kind = Kind::value;
 }
 
 DISCERN_COMPILE_ONCE(class Description);

@@ -90,12 +90,14 @@ class MethodModel final : public Model<typename Method::Scalar> {
         is_balanced() ? with_class_factors(given, balancing_factors(given.class_weights())) : given;
     SampleStorage<Scalar> storage;
     FitReport choices;
-    if (data.table != nullptr && !can.gaps)
+    const bool has_scores = is_linear && data.table != nullptr && data.table->fit_of_scores;
+    if (data.table != nullptr && !can.gaps && !has_scores)
       indicators_ =
           data.table->indicate(data, {can.sparse, is_linear && can.sparse}, storage, choices);
     if (!can.sparse) data.make_dense(storage.dense, name);
     classes_ = data.class_count;
-    FitReport report = finished(method_.fit(data, options_, progress), choices);
+    FitReport report =
+        has_scores ? take_scores(data) : finished(method_.fit(data, options_, progress), choices);
 
     // The checks take the samples as the finished model does.
     if (indicators_.stage) data.replace_samples(given.view());
@@ -234,6 +236,16 @@ class MethodModel final : public Model<typename Method::Scalar> {
           [&](const TrainingSet<Scalar>& batch) { take(with_class_factors(batch, factors)); });
     };
     return weighted;
+  }
+
+  FitReport take_scores(const TrainingSet<Scalar>& data) {
+    if constexpr (is_linear) {
+      method_.linear = passing_map<Scalar>(data.class_count, data.feature_count());
+      method_.spreads.resize(data.feature_count());
+      for (Index j = 0; j < data.feature_count(); ++j)
+        method_.spreads(j) = static_cast<Scalar>(data.table->schema().input(j).spread);
+    }
+    return *data.table->fit_of_scores;
   }
 
   FitReport finished(FitReport report, const FitReport& choices) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "discern/core/batch_source.hpp"
@@ -55,6 +56,17 @@ struct Indicators {
   }
 };
 
+/// The map that passes on a text's scores. Two classes have one, which is that of the second.
+template <typename Scalar>
+AffineMap<Scalar> passing_map(Index classes, Index scores) {
+  AffineMap<Scalar> map;
+  map.weights.setZero(classes, scores);
+  map.intercept.setZero(classes);
+  for (Index c = 0; c < classes; ++c)
+    map.weights(c, c % scores) = static_cast<Scalar>(c < classes - scores ? -1 : 1);
+  return map;
+}
+
 /// What a model makes of indicators.
 struct IndicatorUse {
   bool sparse = false;  ///< It takes sparse samples, so every level can have its own.
@@ -66,10 +78,15 @@ struct IndicatorUse {
 template <typename Scalar>
 class TableColumns {
  public:
+  /// `schema` is that of the codes.
   explicit TableColumns(std::shared_ptr<const Schema> schema) : schema_(std::move(schema)) {}
   virtual ~TableColumns() = default;
 
   const Schema& schema() const { return *schema_; }
+
+  /// If the table is one text, the report of the fit that made its codes. They are then WCSDLSR's
+  /// scores already, and another linear fit has nothing to add.
+  std::optional<FitReport> fit_of_scores;
 
   /// Replaces the codes of `data` by indicators, in `storage`.
   virtual Indicators<Scalar> indicate(TrainingSet<Scalar>& data, IndicatorUse use,

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "discern/core/labels.hpp"
 #include "discern/stages/effects.hpp"
 #include "discern/stages/scoring.hpp"
 
@@ -15,8 +16,18 @@ namespace discern {
 struct Reason {
   Index input = 0;  ///< Its column of X, or for a table its place in `Schema::inputs()`.
   std::string column;
-  std::string value;  ///< The cell, "(missing)" for a gap, or "(other)" for an unknown level.
+  /// The cell, "(missing)" for a gap, or "(other)" for an unknown level. Of a text, the few words
+  /// that most have its effect.
+  std::string value;
   double effect = 0;  ///< Against a typical row. Above 0 it speaks for the class.
+
+  struct Part {
+    std::string name;
+    double effect = 0;
+  };
+  /// A time's shares of the effect, such as that of "weekday". Or each word of a text, with what it
+  /// adds to the text's own score for the class. Those that speak most for the class come first.
+  std::vector<Part> parts = {};
 };
 
 /// Why a class got its score.
@@ -39,6 +50,37 @@ namespace detail {
 
 inline constexpr const char* gap_text = "(missing)";
 
+inline void sort_parts(Reason& reason) {
+  Indices order(reason.parts.size());
+  std::iota(order.begin(), order.end(), 0);
+  sort_by(order, [&](Index a, Index b) {
+    const double first = reason.parts[a].effect, second = reason.parts[b].effect;
+    return first != second ? first > second : a < b;
+  });
+  reason.parts = pick(reason.parts, order);
+}
+
+/// Fills in the reason of a cell that holds a time or words.
+inline void quote_text(Reason& reason, std::string_view text, const SchemaColumn& column,
+                       Index class_index) {
+  reason.value = text;
+  if (!column.word_scores) return;
+  TextSet words;
+  column.word_scores->for_effects(text, class_index, [&](std::string_view word, double effect) {
+    const int place = words.add(word);
+    if (place == count(reason.parts)) reason.parts.push_back({std::string(word)});
+    reason.parts[place].effect += effect;
+  });
+  sort_parts(reason);
+  std::vector<std::string> strongest;
+  const Index size = count(reason.parts);
+  for (Index k = 0; k < lesser<Index>(size, 3); ++k) {
+    const Reason::Part& word = reason.parts[reason.effect < 0 ? size - 1 - k : k];
+    if (word.effect * reason.effect > 0) strongest.push_back(word.name);
+  }
+  reason.value = strongest.empty() ? "(no telling word)" : comma_list(strongest);
+}
+
 template <typename Scalar>
 class Explainer {
  public:
@@ -46,7 +88,8 @@ class Explainer {
   Explainer(const Scoring<Scalar>& scoring, const Schema* schema)
       : scoring_(scoring),
         schema_(schema),
-        effects_(typical_row(scoring.fitted(), schema), schema) {}
+        codes_(schema ? &schema->codes() : nullptr),
+        effects_(typical_row(scoring.fitted(), codes_), codes_) {}
 
   std::vector<Explanation> explain(const SampleView<Scalar>& samples, const Strictness& strictness,
                                    const ExplainOptions& options) const;
@@ -76,6 +119,7 @@ class Explainer {
 
   const Scoring<Scalar>& scoring_;
   const Schema* schema_;
+  const Schema* codes_;
   Effects<Scalar> effects_;
 };
 
@@ -102,12 +146,16 @@ Explanation Explainer<Scalar>::explain_one(const SampleView<Scalar>& sample, Ind
   SampleStorage<Scalar> storage;
   const Vector<Scalar> x =
       (fitted.columns ? fitted.columns->narrow(sample, storage) : sample).to_dense();
-  const Vector<double> effects = effects_.of(fitted.stages, x, c);
+  const Vector<double> of_codes = effects_.of(fitted.stages, x, c);
+  const auto first_code = [&](Index j) { return codes_ != schema_ ? schema_->first_code(j) : j; };
+  Vector<double> effects(codes_ != schema_ ? schema_->input_count() : x.size());
+  for (Index j = 0; j < effects.size(); ++j)
+    effects(j) = of_codes.segment(first_code(j), first_code(j + 1) - first_code(j)).sum();
   const double score = fitted.stages.outputs({x})(c);
 
-  Indices order(x.size());
+  Indices order(effects.size());
   std::iota(order.begin(), order.end(), 0);
-  const auto last = order.begin() + lesser(most, x.size());
+  const auto last = order.begin() + lesser(most, effects.size());
   std::partial_sort(order.begin(), last, order.end(), [&](Index a, Index b) {
     return effects(a) != effects(b) ? effects(a) > effects(b) : a < b;
   });
@@ -116,7 +164,12 @@ Explanation Explainer<Scalar>::explain_one(const SampleView<Scalar>& sample, Ind
     const Index input = fitted.columns ? fitted.columns->columns()[*j] : *j;
     explanation.reasons.push_back({input,
                                    schema_ ? schema_->name_of(input) : concat("column ", input + 1),
-                                   value_text(input, x(*j)), effects(*j)});
+                                   value_text(input, x(first_code(*j))), effects(*j)});
+    if (codes_ == schema_ || schema_->input(input).role != Role::time) continue;
+    Index code = first_code(input);
+    for (const SchemaColumn& part : schema_->input(input).parts)
+      explanation.reasons.back().parts.push_back({part.name, of_codes(code++)});
+    sort_parts(explanation.reasons.back());
   }
   return explanation;
 }
@@ -137,6 +190,9 @@ inline void quote_cells(std::vector<Explanation>& all, const Table& table, const
         reason.value =
             std::isnan(cells.numbers()[row]) ? gap_text : with_digits(cells.numbers()[row], 15);
       }
+      if (const SchemaColumn& column = schema.input(reason.input);
+          column.word_scores && reason.value != gap_text)
+        quote_text(reason, std::string(reason.value), column, all[row].class_index);
     }
   }
 }

@@ -45,7 +45,9 @@ class Predictor {
   const std::vector<Label>& classes() const { return classes_; }
 
   /// The number of columns that a matrix must have. Of a table, it counts those that are read.
-  Index feature_count() const { return scoring().feature_count(); }
+  Index feature_count() const {
+    return schema_ && is_fitted() ? schema_->input_count() : scoring().feature_count();
+  }
 
   /// What the last `fit` returned.
   const FitReport& report() const { return report_; }
@@ -59,7 +61,7 @@ class Predictor {
 
   /// Gives names to the columns of a model that was fitted on plain numbers, or on sums of them.
   void set_schema(Schema schema) {
-    detail::require(schema.input_count() == feature_count() && schema.is_plain(),
+    detail::require(schema.input_count() == scoring().feature_count() && schema.is_plain(),
                     "the schema must have ", feature_count(), " columns of numbers without gaps");
     schema_ = std::make_shared<const Schema>(std::move(schema));
   }
@@ -143,7 +145,12 @@ class Predictor {
     Explanation one = detail::Explainer<Scalar>(scoring(), schema())
                           .explain(input(x).samples(), strictness_, options)[0];
     for (Reason& reason : one.reasons) {
-      if (x.is_gap(reason.input)) reason.value = detail::gap_text;
+      const SchemaColumn& column = x.schema().input(reason.input);
+      if (x.is_gap(reason.input)) {
+        reason.value = detail::gap_text;
+      } else if (!column.parts.empty()) {
+        detail::quote_text(reason, x.text(reason.input), column, one.class_index);
+      }
     }
     return one;
   }
@@ -243,6 +250,7 @@ class Predictor {
   /// The way from a sample to its scores, for writing the model in another language. Affine stages
   /// that follow each other are merged. Throws `InvalidInput` if the model is not exportable.
   std::vector<Stage<Scalar>> stages() const {
+    if (schema_) detail::refuse_export_of_parts(*schema_);
     std::vector<Stage<Scalar>> all = detail::plain_stages(fitted().stages);
     if (fitted().columns)
       all.insert(all.begin(), {Stage<Scalar>::Kind::table, {}, fitted().columns->as_features()});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,9 @@ struct TableFeature {
   double level = 0;
   double fill = detail::not_a_number;
   double importance = 0;  ///< Its share, from `table_features()`; 0 if the model cannot tell.
+  /// For a column of times, which part of them, such as "weekday = Monday". For one of words, those
+  /// that speak most for this feature. Both are of the kind `value`, or `gap`.
+  std::string part = {};
 };
 
 namespace detail {

@@ -79,6 +79,62 @@ inline void learn_levels(const Cells& cells, SchemaColumn& column) {
                              column.shares.begin());
 }
 
+/// A cell that is no time counts as a gap here, and is refused when the table is encoded.
+inline void learn_times(const Table::Column& given, Index place, const Indices& classes,
+                        SchemaColumn& column) {
+  const Cells& cells = *given.cells;
+  Timeline& line = column.timeline =
+      style_of_times(cells, given.date_order, shown_column(column.name, place));
+  column.words_are_gaps = given.role.has_value();
+  std::vector<double> of_text, times;
+  for (const std::string& text : cells.texts())
+    of_text.push_back(column.read(text).value_or(not_a_number));
+  line.first = infinity;
+  line.last = -infinity;
+  for (Index row = 0; row < cells.size(); ++row) {
+    times.push_back(cells.place(row) != Cells::no_text
+                        ? of_text[cells.place(row)]
+                        : column.read(cells.numbers()[row]).value_or(not_a_number));
+    if (std::isnan(times.back())) continue;
+    line.first = lesser(line.first, times.back());
+    line.last = greater(line.last, times.back());
+  }
+  if (line.first > line.last) line.first = line.last = 0;
+  if (follows_sorted_classes(times, classes)) {
+    column.role = Role::left_out;
+    column.reason = RoleJudge::sorted_times;
+    return;
+  }
+
+  Cells days;
+  for (const double time : times) days.push(std::isnan(time) ? time : line.day_number(time));
+  column.parts.emplace_back().name = "time";
+  learn_numbers(days, column.parts[0]);
+  column.takes_gaps = column.parts[0].takes_gaps;
+  column.gap_share = column.parts[0].gap_share;
+  for (const auto cycle :
+       {Timeline::Cycle::weekday, Timeline::Cycle::month, Timeline::Cycle::hour}) {
+    Cells levels;
+    for (const double time : times) levels.push(std::isnan(time) ? "" : line.level_in(cycle, time));
+    SchemaColumn part;
+    part.name = Timeline::cycle_names[static_cast<int>(cycle)];
+    part.role = Role::category;
+    learn_levels(levels, part);
+    if (part.levels().size() < 2) continue;
+    line.cycles.push_back(cycle);
+    column.parts.push_back(std::move(part));
+  }
+}
+
+inline void learn_gaps_among_words(const Cells& cells, SchemaColumn& column) {
+  double gaps = 0;
+  std::string digits;
+  for (Index row = 0; row < cells.size(); ++row)
+    gaps += column.text_at(cells, row, digits).empty() ? 1 : 0;
+  column.takes_gaps = true;
+  column.gap_share = gaps / as_double(cells.size());
+}
+
 inline SchemaColumn learn_column(const Table& table, Index place, const Indices& classes,
                                  std::optional<Role> role) {
   const Table::Column& given = table.columns()[place];
@@ -106,7 +162,19 @@ inline SchemaColumn learn_column(const Table& table, Index place, const Indices&
     }
   }
   if (column.role == Role::category) learn_levels(*given.cells, column);
+  if (column.role == Role::time) learn_times(given, place, classes, column);
+  if (column.role == Role::words) learn_gaps_among_words(*given.cells, column);
   return column;
+}
+
+/// The role that a column which was left out has after all, if the table has no other feature.
+inline std::optional<Role> last_resort(const Cells& cells, const SchemaColumn& column) {
+  if (column.reason == RoleJudge::row_numbers || column.reason == RoleJudge::serial_numbers)
+    return Role::number;
+  if (column.reason == RoleJudge::sorted_times) return Role::time;
+  if (column.reason == RoleJudge::nearly_all_different && Prose(cells).has_several_words(1.5))
+    return Role::words;
+  return std::nullopt;
 }
 
 /// Such as: "id", "key" (ids), "name" (nearly all different). Empty if no role has a reason.
@@ -144,15 +212,15 @@ inline Schema schema_for_classes(const Table& table, const Indices& classes) {
 
   Schema schema(columns);
   if (schema.input_count() > 0) return schema;
-  // Whole numbers in order are a feature after all, if there is no other.
-  const auto is_counter = [](const SchemaColumn& column) {
-    return column.reason == RoleJudge::row_numbers || column.reason == RoleJudge::serial_numbers;
-  };
+  Indices usable;
+  for (Index j = 0; j < table.cols(); ++j) {
+    if (last_resort(*table.columns()[j].cells, columns[j])) usable.push_back(j);
+  }
   const std::string unused = list_with_reasons(columns, Role::left_out);
-  require(std::count_if(columns.begin(), columns.end(), is_counter) == 1,
-          "the table has no columns of features", unused.empty() ? "" : " but ", unused);
-  const Index j = std::find_if(columns.begin(), columns.end(), is_counter) - columns.begin();
-  columns[j] = learn_column(table, j, classes, Role::number);
+  require(usable.size() == 1, "the table has no columns of features", unused.empty() ? "" : " but ",
+          unused);
+  const Index j = usable[0];
+  columns[j] = learn_column(table, j, {}, last_resort(*table.columns()[j].cells, columns[j]));
   return Schema(std::move(columns));
 }
 
@@ -173,7 +241,10 @@ Schema learn_schema(const Table& table, const Labels& y = {}) {
 /// `table` with the roles that `schema`, which was learned from it, found. Any part of its rows is
 /// then read as the whole was.
 inline Table with_roles(Table table, const Schema& schema) {
-  for (Index j = 0; j < table.cols(); ++j) table.set_role(j, schema.columns().at(j).role);
+  for (Index j = 0; j < table.cols(); ++j) {
+    table.set_role(j, schema.columns().at(j).role);
+    table.set_date_order(j, schema.columns()[j].timeline.order);
+  }
   return table;
 }
 

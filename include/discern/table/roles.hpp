@@ -7,7 +7,9 @@
 #include <string>
 #include <utility>
 
+#include "discern/table/learn_times.hpp"
 #include "discern/table/profile.hpp"
+#include "discern/table/prose.hpp"
 
 namespace discern::detail {
 
@@ -42,6 +44,10 @@ inline double agreement_within(const Kinds& ids, const Indices& classes) {
   return pairs > 0 && by_chance < 1 ? (agreeing / pairs - by_chance) / (1 - by_chance) : 0;
 }
 
+inline std::string shown_column(const std::string& name, Index place) {
+  return name.empty() ? concat(place + 1) : quoted_text(name);
+}
+
 class RoleJudge {
  public:
   struct Verdict {
@@ -57,8 +63,12 @@ class RoleJudge {
   Verdict judge() {
     if (profile_.filled() == 0 && kinds().size() == 0) return {Role::left_out, "empty"};
     if (const std::optional<Verdict> verdict = as_ids()) return *verdict;
+    if (profile_.words > profile_.numbers) {
+      if (holds_times(cells())) return {Role::time};
+      if (Prose(cells()).is_free_text()) return {Role::words};
+    }
     if (holds_numbers()) return as_numbers();
-    if (is_nearly_all_different()) return {Role::left_out, "nearly all different"};
+    if (is_nearly_all_different()) return {Role::left_out, nearly_all_different};
     return {Role::category};
   }
 
@@ -127,10 +137,10 @@ class RoleJudge {
  public:
   static constexpr const char* row_numbers = "row numbers";
   static constexpr const char* serial_numbers = "serial numbers";
+  static constexpr const char* sorted_times = "times that follow the order of the classes";
+  static constexpr const char* nearly_all_different = "nearly all different";
 
-  std::string shown() const {
-    return column_.name.empty() ? concat(place_ + 1) : quoted_text(column_.name);
-  }
+  std::string shown() const { return shown_column(column_.name, place_); }
 
  private:
   const Table& table_;

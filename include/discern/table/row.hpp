@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,14 +11,16 @@
 namespace discern {
 
 /// One row for a model to answer, from its `row()`. It starts as all gaps, and can be used again:
-/// setting a cell allocates nothing. Give each thread its own.
+/// setting a cell allocates nothing, except for a longer text or time than it has held. Give each
+/// thread its own.
 class Row {
  public:
   explicit Row(std::shared_ptr<const Schema> schema)
       : schema_(std::move(schema)),
         cells_(schema_->input_count()),
-        doubles_(cells_.size()),
-        floats_(cells_.size()) {
+        texts_(schema_->has_parts() ? cells_.size() : 0),
+        doubles_(schema_->code_count()),
+        floats_(doubles_.size()) {
     clear();
   }
 
@@ -31,17 +34,15 @@ class Row {
     if constexpr (std::is_arithmetic_v<Cell>) {
       const std::optional<double> value = schema_->input(input).read(static_cast<double>(cell));
       if (!value) schema_->reject_cell(input, detail::concat(cell), "");
-      keep(input, *value);
+      keep_number(input, *value, static_cast<double>(cell));
     } else {
-      const std::optional<double> value = schema_->input(input).read(detail::trimmed(cell));
-      if (!value) schema_->reject_cell(input, cell, "");
-      keep(input, *value);
+      set_text(input, detail::trimmed(cell));
     }
   }
 
   /// Makes every cell a gap.
   void clear() {
-    for (Index i = 0; i < detail::count(cells_); ++i) keep(i, detail::not_a_number);
+    for (Index i = 0; i < detail::count(cells_); ++i) keep(i, detail::not_a_number, "");
   }
 
   /// A note for each cell that is a gap, or a level that the model does not know.
@@ -59,6 +60,9 @@ class Row {
   /// Whether the cell of one of the schema's inputs is a gap.
   bool is_gap(Index input) const { return std::isnan(cells_.at(input)); }
 
+  /// The cell of an input that holds times or words.
+  const std::string& text(Index input) const { return texts_.at(input); }
+
   /// The schema that it was made for.
   const Schema& schema() const { return *schema_; }
 
@@ -73,16 +77,37 @@ class Row {
   }
 
  private:
-  void keep(Index input, double value) {
+  void set_text(Index input, std::string_view cell) {
+    const SchemaColumn& column = schema_->input(input);
+    // A table holds a text that spells a number as that number.
+    const auto number = column.parts.empty() ? std::nullopt : detail::spelled_number(cell);
+    const std::optional<double> value = number ? column.read(*number) : column.read(cell);
+    if (!value) schema_->reject_cell(input, cell, "");
+    number ? keep_number(input, *value, *number) : keep(input, *value, cell);
+  }
+
+  void keep_number(Index input, double value, double number) {
+    const bool has_text = !schema_->input(input).parts.empty() && !std::isnan(number);
+    has_text ? keep(input, value, detail::exact_text(number)) : keep(input, value, "");
+  }
+
+  void keep(Index input, double value, std::string_view text) {
+    const SchemaColumn& column = schema_->input(input);
+    const Index first = schema_->first_code(input);
     cells_[input] = value;
-    doubles_[input] = schema_->input(input).filled(value);
-    floats_[input] = static_cast<float>(doubles_[input]);
+    if (!column.parts.empty()) texts_[input] = text;
+    column.encode(value, text, scratch_, [&](Index k, double code) {
+      doubles_[first + k] = code;
+      floats_[first + k] = static_cast<float>(code);
+    });
   }
 
   std::shared_ptr<const Schema> schema_;
   std::vector<double> cells_;  // Before gaps are filled.
+  std::vector<std::string> texts_;
   std::vector<double> doubles_;
   std::vector<float> floats_;
+  detail::WordScores::Scratch scratch_;
 };
 
 }  // namespace discern

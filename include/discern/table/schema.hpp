@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -33,7 +34,8 @@ struct ColumnNote {
 };
 
 /// How a model reads a table: each column's role, and its levels. `fit` learns it, and it is saved
-/// with the model. The columns that the model reads are its inputs, one number each.
+/// with the model. The columns that the model reads are its inputs. Each becomes one number, its
+/// code, or several if it holds times or words.
 class Schema {
  public:
   /// `learn_schema` makes one from a table.
@@ -48,6 +50,7 @@ class Schema {
       forgot_names_ = forgot_names_ || (!column.is_input() && column.name.empty());
     }
     names_ = detail::NameIndex(std::move(names), detail::name_separators);
+    list_codes();
   }
 
   static constexpr Index no_input = -1;
@@ -55,10 +58,31 @@ class Schema {
   /// Every column of the training table.
   const std::vector<SchemaColumn>& columns() const { return columns_; }
 
-  /// The place in `columns()` of each input. Importances and matrices of codes are in this order.
+  /// The place in `columns()` of each input. Importances and codes are in this order.
   const Indices& inputs() const { return inputs_; }
   Index input_count() const { return detail::count(inputs_); }
   const SchemaColumn& input(Index i) const { return columns_[inputs_[i]]; }
+
+  /// The schema of the codes, which are all numbers and categories. It is this one unless an input
+  /// has `parts`.
+  const Schema& codes() const { return codes_ ? *codes_ : *this; }
+  Index code_count() const { return first_codes_.back(); }
+  bool has_parts() const { return codes_ != nullptr; }
+
+  /// The place of an input's first code, and the input that a code belongs to.
+  Index first_code(Index i) const { return first_codes_[i]; }
+  Index input_of_code(Index code) const {
+    return std::upper_bound(first_codes_.begin(), first_codes_.end(), code) - first_codes_.begin() -
+           1;
+  }
+
+  /// The first input that has this role, or `no_input`.
+  Index first_with(Role role) const {
+    for (Index i = 0; i < input_count(); ++i) {
+      if (input(i).role == role) return i;
+    }
+    return no_input;
+  }
 
   /// Whether columns are matched by name, and not by place.
   bool has_names() const { return has_names_; }
@@ -95,9 +119,8 @@ class Schema {
   /// The column of `table` for each input. Throws `InvalidInput` if one is missing.
   Indices match(const Table& table) const;
 
-  /// The table as a matrix of codes, with a column for each input: a number as it is, a level's
-  /// code, or NaN for a gap that the model takes. Throws `InvalidInput` for a cell that does not
-  /// fit its column.
+  /// The table as a matrix of `code_count()` columns: a number as it is, a level's code, or NaN for
+  /// a gap that the model takes. Throws `InvalidInput` for a cell that does not fit its column.
   template <typename Scalar = double>
   Matrix<Scalar> encode(Table table) const;
 
@@ -119,12 +142,37 @@ class Schema {
 
   /// Throws for a cell that an input cannot hold. `where` follows the cell in the message.
   [[noreturn]] void reject_cell(Index i, std::string_view cell, std::string_view where) const {
+    if (input(i).role == Role::time) reject_time(i, cell, where);
     detail::reject("column ", shown(i), " has ", detail::quoted_text(cell), where,
                    ", but it must hold finite numbers",
-                   input(i).unit.empty() ? "" : " or amounts in ", input(i).unit);
+                   input(i).unit.empty() ? "" : " or amounts in ", input(i).unit,
+                   detail::WrittenTime::of(cell) ? ", and no times" : "");
   }
 
  private:
+  void list_codes() {
+    for (Index i = 0; i < input_count(); ++i)
+      first_codes_.push_back(first_codes_.back() + input(i).code_count());
+    const auto is_whole = [&](Index j) { return columns_[j].parts.empty(); };
+    if (std::all_of(inputs_.begin(), inputs_.end(), is_whole)) return;
+    std::vector<SchemaColumn> codes;
+    for (Index i = 0; i < input_count(); ++i) {
+      if (input(i).parts.empty()) codes.emplace_back(input(i)).name = name_of(i);
+      for (const SchemaColumn& part : input(i).parts)
+        codes.emplace_back(part).name = detail::concat(name_of(i), " (", part.name, ")");
+    }
+    codes_ = std::make_shared<const Schema>(std::move(codes));
+  }
+
+  [[noreturn]] void reject_time(Index i, std::string_view cell, std::string_view where) const {
+    const detail::Timeline& line = input(i).timeline;
+    const char* const examples[] = {"24/05/31 or ", "31/05/2024 or ", "05/31/2024 or "};
+    detail::reject("column ", shown(i), " has ", detail::quoted_text(cell), where,
+                   ", but it must hold ", line.has_dates ? "dates" : "times of day", " such as ",
+                   line.order ? examples[static_cast<int>(*line.order)] : "",
+                   line.has_dates ? "2024-05-31" : "14:30");
+  }
+
   std::string shown(Index i) const {
     return input(i).name.empty() ? detail::concat(inputs_[i] + 1)
                                  : detail::quoted_text(input(i).name);
@@ -155,6 +203,8 @@ class Schema {
   std::vector<SchemaColumn> columns_;
   Indices inputs_;
   Indices input_of_;
+  Indices first_codes_ = {0};
+  std::shared_ptr<const Schema> codes_;  // Null if each input is its own code.
   detail::NameIndex names_;
   bool has_names_ = false;
   bool forgot_names_ = false;  // Any name may then be that of a column that was left out.
@@ -193,12 +243,18 @@ inline Indices Schema::match(const Table& table) const {
 template <typename Scalar>
 Matrix<Scalar> Schema::encode(Table table) const {
   const Indices places = match(table);
-  Matrix<Scalar> codes(table.rows(), input_count());
+  Matrix<Scalar> codes(table.rows(), code_count());
   std::vector<Table::Column> given = std::move(table).release();
   for (Index i = 0; i < input_count(); ++i) {
     const SchemaColumn& column = input(i);
-    read(i, *given[places[i]].cells, [&](Index row, double value) {
-      codes(row, i) = static_cast<Scalar>(column.filled(value));
+    const Cells& cells = *given[places[i]].cells;
+    Scalar* const own = codes.data() + first_code(i) * codes.rows();
+    detail::WordScores::Scratch scratch;
+    std::string digits;
+    read(i, cells, [&](Index row, double value) {
+      column.encode(
+          value, column.word_scores ? column.text_at(cells, row, digits) : "", scratch,
+          [&](Index k, double code) { own[k * codes.rows() + row] = static_cast<Scalar>(code); });
     });
     given[places[i]].cells.reset();
   }

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "discern/table.hpp"
 #include "discern/table/name_index.hpp"
+#include "discern/table/timeline.hpp"
+#include "discern/table/word_scores.hpp"
 
 namespace discern {
 
@@ -33,6 +36,16 @@ class SchemaColumn {
   bool words_are_gaps = false;
   std::vector<std::string> not_missing;  ///< Levels, such as "NA", that look like gaps.
 
+  /// The numbers and categories that stand for a time or a text. A time has its day number, and
+  /// those of weekday, month and hour that vary. A text has its score for each class, which is
+  /// named by the words that speak most for it.
+  std::vector<SchemaColumn> parts;
+  detail::Timeline timeline;
+  std::shared_ptr<const detail::WordScores> word_scores;  ///< Null until `fit` has learned them.
+
+  /// How many codes stand for a cell.
+  Index code_count() const { return parts.empty() ? 1 : detail::count(parts); }
+
   /// Whether the model reads this column.
   bool is_input() const { return role != Role::group && role != Role::left_out; }
 
@@ -54,10 +67,12 @@ class SchemaColumn {
     });
   }
 
-  /// What a cell is to the model: a number, a level's code, or NaN for a gap. Empty if the column
-  /// cannot hold it.
+  /// What a cell is to the model: a number, a level's code, a time in days since 1970, a hash of a
+  /// text, or NaN for a gap. Empty if the column cannot hold it.
   std::optional<double> read(double number) const {
     if (std::isnan(number)) return number;
+    if (role == Role::time) return timeline.read(number);
+    if (role == Role::words) return std::atan(number);
     if (role == Role::number) return std::isfinite(number) ? std::optional(number) : std::nullopt;
     const auto found = std::partition_point(numbered_.begin(), numbered_.end(),
                                             [&](Index level) { return values_[level] < number; });
@@ -68,13 +83,35 @@ class SchemaColumn {
   /// The same for a trimmed text.
   std::optional<double> read(std::string_view cell) const {
     if (role == Role::category) return read_level(cell);
+    if (role == Role::time) return read_time(cell);
+    if (role == Role::words) return is_gap(cell) ? detail::not_a_number : hash_of(cell);
     if (detail::is_gap_among_numbers(cell)) return detail::not_a_number;
     if (const std::optional<double> number = detail::plain_number(cell)) return read(*number);
     const detail::Amount amount(cell);
     const std::optional<double> number = amount.value(decimal_mark);
     if (number && (amount.unit.empty() || amount.unit == unit)) return read(*number);
-    const bool is_word = !amount.with_point && !amount.with_comma;
+    const bool is_word = !amount.with_point && !amount.with_comma && !detail::WrittenTime::of(cell);
     return words_are_gaps && is_word ? std::optional(detail::not_a_number) : std::nullopt;
+  }
+
+  /// Calls `set(k, code)` for each of a cell's codes. `value` is from `read`, and `text` is needed
+  /// only for words.
+  template <typename Set>
+  void encode(double value, std::string_view text, detail::WordScores::Scratch& scratch,
+              const Set& set) const {
+    if (parts.empty()) return set(0, filled(value));
+    if (role == Role::words) word_scores->score(std::isnan(value) ? "" : text, scratch);
+    for (Index k = 0; k < code_count(); ++k)
+      set(k, role == Role::words ? scratch.scores[k] : time_code(k, value));
+  }
+
+  /// A cell of a column of words, which is empty for a gap. A number is written into `digits`.
+  std::string_view text_at(const Cells& cells, Index row, std::string& digits) const {
+    const int place = cells.place(row);
+    if (place != Cells::no_text)
+      return is_gap(cells.texts()[place]) ? std::string_view() : cells.texts()[place];
+    return digits =
+               std::isnan(cells.numbers()[row]) ? "" : detail::exact_text(cells.numbers()[row]);
   }
 
   /// The code of every level that is not among `levels()`.
@@ -98,6 +135,26 @@ class SchemaColumn {
   }
 
  private:
+  static double hash_of(std::string_view cell) {
+    std::uint64_t hash = 0;
+    for (const char c : cell) hash = (hash ^ static_cast<unsigned char>(c)) * detail::golden_step;
+    return detail::Random(hash).uniform();
+  }
+
+  std::optional<double> read_time(std::string_view cell) const {
+    if (const std::optional<double> time = timeline.read(cell)) return time;
+    const bool is_word = std::none_of(cell.begin(), cell.end(), detail::is_digit);
+    if (detail::is_gap_among_times(cell) || (words_are_gaps && is_word))
+      return detail::not_a_number;
+    return std::nullopt;
+  }
+
+  double time_code(Index k, double time) const {
+    if (std::isnan(time)) return parts[k].filled(time);
+    if (k == 0) return timeline.day_number(time);
+    return parts[k].read_level(timeline.level_in(timeline.cycles[k - 1], time));
+  }
+
   double read_level(std::string_view cell) const {
     if (const std::optional<double> number = level_number(cell)) return *read(*number);
     const Index place = levels_.find(cell).place;

@@ -1,0 +1,167 @@
+#pragma once
+
+// The texts of a training column as terms. Each text is read once, and every fold then makes its
+// own vocabulary.
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "discern/core/sparse_view.hpp"
+#include "discern/table/schema_column.hpp"
+
+namespace discern::detail {
+
+/// The terms that some rows keep, and how rare each is among those rows.
+struct Vocabulary {
+  std::vector<int> terms;       ///< By their numbers in the `TextTerms`.
+  std::vector<int> place_of;    ///< The reverse. It is -1 for a term that is not kept.
+  std::vector<float> rarities;  ///< Of the kept ones, as are those below.
+  std::vector<int> uses;        ///< The rows that have it.
+};
+
+/// A row is kept as its tokens, which are words and pairs of words. The terms of a token are found
+/// only the first time that it comes.
+class TextTerms {
+ public:
+  /// `cells` must outlive this.
+  TextTerms(const Cells& cells, const SchemaColumn& column) {
+    std::string digits;
+    for (Index row = 0; row < cells.size(); ++row) {
+      const std::string_view text = column.text_at(cells, row, digits);
+      TermReader reader(text);
+      for (auto word = reader.next(); !word.empty(); word = reader.next()) {
+        add_token(reader.word(), word, text.data() != digits.data());
+        if (reader.pair() != 0) add_token(reader.pair(), {}, false);
+      }
+      rows_.end_list();
+    }
+  }
+
+  TermKey key(int term) const { return terms_.keys()[term]; }
+
+  /// The word as it was first written. Empty for any other term.
+  std::string_view spelling(int term) const { return spellings_[term]; }
+
+  /// The terms that two or more of `rows` have, or the commonest `most` of them. A term of one row
+  /// would teach nothing, and may well name a person.
+  Vocabulary vocabulary(const Indices& rows, Index most) const;
+
+  /// The features of `rows`. A sample's features do not rise, which only the solver by samples
+  /// allows: sorting them would take a good part of the fit's time.
+  SparseSamples<float> features(const Indices& rows, const Vocabulary& kept) const;
+
+ private:
+  /// Lists of numbers, one after another.
+  struct Lists {
+    std::vector<int> items;
+    Indices starts = {0};
+
+    struct List {
+      const int *first, *last;
+      const int* begin() const { return first; }
+      const int* end() const { return last; }
+    };
+    List operator[](Index i) const {
+      return {items.data() + starts[i], items.data() + starts[i + 1]};
+    }
+    Index size() const { return count(starts) - 1; }
+    void end_list() { starts.push_back(count(items)); }
+  };
+
+  void add_token(TermKey key, std::string_view word, bool is_in_cells) {
+    rows_.items.push_back(tokens_.add(key));
+    if (rows_.items.back() < of_token_.size()) return;
+    const int own = terms_.add(key);
+    of_token_.items.push_back(own);
+    TermReader(word).next([&](TermKey run) { of_token_.items.push_back(terms_.add(run)); });
+    of_token_.end_list();
+    spellings_.resize(terms_.keys().size());
+    if (is_in_cells) spellings_[own] = word;
+  }
+
+  TermIndex tokens_, terms_;
+  Lists rows_, of_token_;
+  std::vector<std::string_view> spellings_;
+};
+
+inline Vocabulary TextTerms::vocabulary(const Indices& rows, Index most) const {
+  struct Use {
+    int rows = 0, last_row = -1;
+  };
+  std::vector<Use> uses(terms_.keys().size());
+  for (int i = 0; i < count(rows); ++i) {
+    for (const int token : rows_[rows[i]]) {
+      for (const int term : of_token_[token])
+        uses[term] = {uses[term].rows + (uses[term].last_row != i ? 1 : 0), i};
+    }
+  }
+  int fewest = 2;
+  const auto is_kept = [&](const Use& use) { return use.rows >= fewest; };
+  while (std::count_if(uses.begin(), uses.end(), is_kept) > most) fewest += 1 + fewest / 8;
+  Vocabulary kept;
+  kept.place_of.assign(uses.size(), -1);
+  for (int term = 0; term < count(uses); ++term) {
+    if (!is_kept(uses[term])) continue;
+    kept.place_of[term] = static_cast<int>(kept.terms.size());
+    kept.terms.push_back(term);
+    kept.uses.push_back(uses[term].rows);
+    kept.rarities.push_back(
+        static_cast<float>(1 + std::log(as_double(rows.size() + 1) / (uses[term].rows + 1))));
+  }
+  return kept;
+}
+
+inline SparseSamples<float> TextTerms::features(const Indices& rows, const Vocabulary& kept) const {
+  // For the tokens' words and pairs, and for their runs of letters: the places in `kept`.
+  Lists places[2];
+  for (Index token = 0; token < of_token_.size(); ++token) {
+    for (const int term : of_token_[token]) {
+      if (kept.place_of[term] >= 0)
+        places[is_run_of_letters(key(term)) ? 1 : 0].items.push_back(kept.place_of[term]);
+    }
+    for (Lists& kind : places) kind.end_list();
+  }
+  Index entries = 1;
+  for (const Index row : rows) {
+    for (const int token : rows_[row]) {
+      for (const Lists& kind : places) entries += kind.starts[token + 1] - kind.starts[token];
+    }
+  }
+  require(entries < 2'000'000'000, "a column of text has ", entries,
+          " terms; the limit is two billion");
+
+  SparseSamples<float> made{greater<Index>(1, count(kept.terms))};
+  made.features.resize(entries);
+  made.values.resize(entries);
+  std::vector<int> times(kept.terms.size());
+  int size = 0;
+  for (const Index row : rows) {
+    for (const Lists& kind : places) {
+      const int first = size;
+      for (const int token : rows_[row]) {
+        for (const int place : kind[token]) {
+          made.features[size] = place;
+          size += times[place]++ == 0 ? 1 : 0;
+        }
+      }
+      float squares = 0;
+      for (int k = first; k < size; ++k) {
+        const int place = made.features[k];
+        const float value = damped_count(std::exchange(times[place], 0)) * kept.rarities[place];
+        made.values[k] = value;
+        squares += value * value;
+      }
+      const float factor = to_half_length(squares);
+      for (int k = first; k < size; ++k) made.values[k] *= factor;
+    }
+    made.starts.push_back(size);
+  }
+  made.features.resize(size);
+  made.values.resize(size);
+  return made;
+}
+
+}  // namespace discern::detail
