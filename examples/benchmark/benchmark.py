@@ -14,6 +14,7 @@ the demo's digits are used. For the part text, the files are train.svm and test.
   kernel   the RBF map on Fashion-MNIST, and with --baseline that build's too
   svc      SVC on Fashion-MNIST
   million  Auto on a million rows
+  compile  the time to compile two short programs, over that of a bare Eigen product
 """
 
 import argparse
@@ -28,9 +29,10 @@ from statistics import mean
 import chart
 import data_sets
 import numpy as np
+from compile_times import compile_times
 from timing import Build, Run, header, in_turn, paper_lctl, peer, row
 
-PARTS = "peers accuracy rates release busy tables text growth kernel svc million".split()
+PARTS = "peers accuracy rates release busy tables text growth kernel svc million compile".split()
 ONE_CORE_PEERS = ("liblinear", "svc")
 TABLE_PEERS = ("logistic", "forest", "lightgbm", "tuned-svc")
 
@@ -196,8 +198,8 @@ def large_runs(folder: Path, runs: dict[str, Run]) -> None:
 
 
 def kernel_at_scale(ours: Build, baseline: Build | None, folder: Path) -> None:
-    few, many = (f"wcsdlsr rbf float landmarks={count}" for count in (3000, 5000))
-    runs = {words: ours.run(folder, words) for words in (few, many)}
+    few, many = (f"wcsdlsr rbf float landmarks={count}" for count in (5000, 10000))
+    runs = {words: ours.run(folder, words) for words in ("ridge", few, many)}
     if baseline:
         runs[f"baseline: {many}"] = baseline.run(folder, many)
     large_runs(folder, runs)
@@ -218,6 +220,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--baseline", type=Path, help="that of another build")
     parser.add_argument("--chart", type=Path, help="draw the part peers or tables in this SVG file")
     parser.add_argument("--fashion", type=Path, default=Path("/usr/share/datasets/fashion-mnist"))
+    parser.add_argument("--eigen", type=Path, default=Path("/usr/include/eigen3"))
     arguments = parser.parse_args()
     for part in set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {part}; the parts are {', '.join(PARTS)}")
@@ -266,6 +269,8 @@ def run_parts(arguments: argparse.Namespace, scratch: Path) -> None:
     if "million" in parts:
         folder = data_sets.million(scratch)
         large_runs(folder, {words: ours.run(folder, words) for words in ("auto", "wcsdlsr")})
+    if "compile" in parts:
+        compile_times(arguments.eigen)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <memory>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "discern/core/sample_info.hpp"
 #include "discern/model/classifier.hpp"
 #include "discern/samples/tally_table.hpp"
+#include "discern/solvers/penalty/folds.hpp"
 
 namespace discern {
 
@@ -144,8 +146,11 @@ class Accumulator {
   void remove_samples(const detail::View<double>& samples, const std::vector<Label>& labels,
                       const SampleInfo& info);
 
-  detail::FoldedSums folded_sums(ClassWeight weighting) const {
-    return table_.folded_sums(detail::class_indices(labels_, classes()), weighting);
+  template <typename Scalar>
+  std::unique_ptr<detail::Design<Scalar>> design(const detail::DesignRequest& request) const {
+    return std::make_unique<detail::FoldedDesign<Scalar>>(
+        table_.folded_sums(detail::class_indices(labels_, classes()), request.weighting),
+        request.centre);
   }
 
   template <typename Destination>

@@ -14,7 +14,6 @@
 #include "discern/methods/declarations.hpp"
 #include "discern/methods/transform_method.hpp"
 #include "discern/model/estimator.hpp"
-#include "discern/samples/streamed_design.hpp"
 #include "discern/solvers/matched_head.hpp"
 #include "discern/solvers/transform_problem.hpp"
 
@@ -155,9 +154,7 @@ struct LCTLMethod : TransformMethod<Scalar> {
 
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress);
-  FitReport fit_sums(const SumsSource& source, const Options& options,
-                     const ProgressCallback& progress);
-  FitReport fit_stream(const BatchSource<Scalar>& source, const Options& options,
+  FitReport fit_design(const DesignSource<Scalar>& source, const Options& options,
                        const ProgressCallback& progress);
 
  private:
@@ -227,19 +224,9 @@ FitReport LCTLMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options
 }
 
 template <typename Scalar>
-FitReport LCTLMethod<Scalar>::fit_sums(const SumsSource& source, const Options& options,
-                                       const ProgressCallback& progress) {
-  if (options.coder != TransformCoder::ridge) reject_sums("lctl with an l1 coder");
-  const FoldedSums sums = source(options.class_weight);
-  SummedDesign<Scalar> design(sums.total, options.normalize, &sums.folds);
-  return learn(design, options, progress);
-}
-
-template <typename Scalar>
-FitReport LCTLMethod<Scalar>::fit_stream(const BatchSource<Scalar>& source, const Options& options,
+FitReport LCTLMethod<Scalar>::fit_design(const DesignSource<Scalar>& source, const Options& options,
                                          const ProgressCallback& progress) {
-  StreamedDesign<Scalar> design(source, options.normalize);
-  return learn(design, options, progress);
+  return learn(*source({options.normalize, options.class_weight}), options, progress);
 }
 
 DISCERN_COMPILE_METHOD_ONCE(LCTLMethod);

@@ -222,7 +222,7 @@ double RectifiedLCTLMethod<Scalar>::fit_head(const TrainingSet<Scalar>& data,
         take(batch);
       });
     };
-    report = ridge.fit_stream(source, options, {});
+    report = ridge.fit_design(source.designs(), options, {});
   }
   head = ridge.linear;
   return report.chosen.at("lambda");

@@ -14,7 +14,6 @@
 
 #include "discern/methods/declarations.hpp"
 #include "discern/model/estimator.hpp"
-#include "discern/samples/streamed_design.hpp"
 #include "discern/solvers/dragging.hpp"
 
 namespace discern {
@@ -113,25 +112,27 @@ struct WCSDLSRMethod : LinearMethod<Scalar> {
 
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress);
-  FitReport fit_stream(const BatchSource<Scalar>& source, const Options& options,
+  FitReport fit_design(const DesignSource<Scalar>& source, const Options& options,
                        const ProgressCallback& progress);
 
  private:
+  static LinearProblem problem_of(const Options& options) {
+    const bool automatic = options.beta == Options::automatic_beta;
+    const DraggingOptions constants{options.alpha,
+                                    automatic ? 0.1 : options.beta,
+                                    {},
+                                    options.intercept,
+                                    options.solver,
+                                    options.max_iterations,
+                                    options.tolerance};
+    return {constants, dragging_penalty(options.lambda, options.penalty), Targets::dragged,
+            automatic};
+  }
+
   /// The paper's steps are in solvers/dragging/alm.hpp, and the faster solvers are beside them.
   template <typename Samples>
   FitReport learn(Samples& samples, const Options& options, const ProgressCallback& progress) {
-    const bool automatic = options.beta == Options::automatic_beta;
-    const LinearProblem problem{{options.alpha,
-                                 automatic ? 0.1 : options.beta,
-                                 {},
-                                 options.intercept,
-                                 options.solver,
-                                 options.max_iterations,
-                                 options.tolerance},
-                                dragging_penalty(options.lambda, options.penalty),
-                                Targets::dragged,
-                                automatic};
-    LinearFit<Scalar> result = TunedDragging<Scalar>::fit(samples, problem, progress);
+    LinearFit<Scalar> result = TunedDragging<Scalar>::fit(samples, problem_of(options), progress);
     this->linear = std::move(result.map);
     this->spreads = std::move(result.spreads);
     result.report.chosen.emplace("beta", options.beta);
@@ -146,11 +147,10 @@ FitReport WCSDLSRMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Opti
 }
 
 template <typename Scalar>
-FitReport WCSDLSRMethod<Scalar>::fit_stream(const BatchSource<Scalar>& source,
+FitReport WCSDLSRMethod<Scalar>::fit_design(const DesignSource<Scalar>& source,
                                             const Options& options,
                                             const ProgressCallback& progress) {
-  StreamedDesign<Scalar> design(source, options.intercept);
-  return learn(design, options, progress);
+  return learn(*source(problem_of(options).design(options.class_weight)), options, progress);
 }
 
 DISCERN_COMPILE_METHOD_ONCE(WCSDLSRMethod);

@@ -24,14 +24,14 @@ struct Problem {
     return fitted(SRC<>(options), data).dictionary();
   }
 
-  /// LC-KSVD's start: K-SVD inside each class.
+  /// The start of D-KSVD and LC-KSVD: k-means on directions, inside each class.
   MatrixXd class_dictionaries() const {
     MatrixXd D = drawn_atoms();
     for (Index c = 0; c < classes; ++c) {
       MatrixXd own(X.rows(), X.cols() / classes);
       for (Index i = 0; i < own.cols(); ++i) own.col(i) = X.col(i * classes + c);
       auto atoms = D.middleCols(c * atoms_per_class, atoms_per_class);
-      atoms = plain::ksvd(own, atoms, sparsity, 20, 1e-3).D;
+      atoms = plain::ksvd(own, atoms, 1, 20, 1e-3).D;
     }
     return D;
   }
@@ -85,7 +85,7 @@ TEST_CASE("D-KSVD matches its plain version", "[dictionaries]") {
   options.beta = GENERATE(0.01, 2.0);
   const auto model = problem.fit<DKSVD<>>(options);
   const auto [learned, W] =
-      problem.stacked(problem.drawn_atoms(), 0, options.beta, Problem::head_penalty(model));
+      problem.stacked(problem.class_dictionaries(), 0, options.beta, Problem::head_penalty(model));
   problem.check(model, learned, W);
 }
 
@@ -101,6 +101,36 @@ TEST_CASE("Both LC-KSVDs match plain versions with the whole of Q and A", "[dict
   problem.check(second, learned, W);
   problem.check(problem.fit<LCKSVD1<>>(options),
                 problem.stacked(start, options.alpha, 0, penalty).first, {});
+}
+
+/// Like faces: one large shared part, a few strong directions of lighting, and a faint identity.
+Labelled faces(Index samples, std::uint64_t seed) {
+  Labelled data = clouds(samples, 120, 15, seed, 0.5);
+  data.X += 2 * gaussian(samples, 12, seed + 50) * gaussian(12, 120, 98);
+  data.X.array() += 40;
+  return data;
+}
+
+TEST_CASE("SRC's lambda follows the data, and is kept in the file", "[dictionaries]") {
+  const std::uint64_t seed = GENERATE(1, 2);
+  const Labelled train = faces(75, seed), test = faces(150, seed + 10);
+  SRCOptions given;
+  given.lambda = 0.01;
+  const auto fixed = fitted(SRC<>(given), train), automatic = fitted(SRC<>(), train);
+  CHECK(fixed.report().chosen.at("lambda") == 0.01);
+  CHECK(automatic.score(test.X, test.y) > fixed.score(test.X, test.y) + 0.1);
+  const auto loaded = from_bytes<SRC<>>(bytes_of(automatic));
+  CHECK(loaded.options().lambda == SRCOptions::automatic_lambda);
+  CHECK(error_of(loaded.decision_function(test.X), automatic.decision_function(test.X)) < 1e-12);
+
+  // A copy would code its original perfectly, at any lambda.
+  Indices twice = range(75);
+  for (Index i = 0; i < 75; ++i) twice.push_back(i);
+  CHECK(fitted(SRC<>(), train.rows(twice)).report().chosen.at("lambda") ==
+        automatic.report().chosen.at("lambda"));
+
+  // Where noise is all that a long code could fit, the codes stay short.
+  CHECK(fitted(SRC<>(), clouds(200, 12, 4, seed, 1.5)).report().chosen.at("lambda") > 0.01);
 }
 
 TEST_CASE("DTL matches its plain version, with tall and with wide data", "[dictionaries]") {

@@ -11,11 +11,11 @@
 namespace discern {
 
 struct DKSVDOptions {
-  double beta = 0.01;                  ///< The weight of the classification error.
+  double beta = 0.1;                   ///< The weight of the classification error.
   std::optional<int> atoms_per_class;  ///< Automatic: two thirds of a class's samples, at most 30.
-  std::optional<int> sparsity;         ///< Automatic: from the features and atoms, at most 30.
+  std::optional<int> sparsity;         ///< Automatic: from the sizes of the data, at most 60.
   int max_iterations = 50;
-  double tolerance = 0.01;  ///< On the relative change of the objective.
+  double tolerance = 0.1;  ///< On the relative change of the objective. Later sweeps overfit.
   std::uint64_t seed = 0;
   Rule rule = Rule::argmax;
 };
@@ -54,12 +54,7 @@ struct DKSVDMethod : StackedKsvd<Scalar> {
 
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress) {
-    auto start = ClassAtoms<Scalar>::for_learning(data, options.atoms_per_class, options.seed);
-    this->sparsity =
-        choose_sparsity(options.sparsity, data.feature_count(), start.atoms.cols(), start.choices);
-    const FitReport report = this->learn(data, start, 0, options.beta, options.tolerance,
-                                         Iterations(options.max_iterations, progress));
-    return with_choices(report, start.choices);
+    return this->learn(data, options, 0, options.beta, progress);
   }
 };
 

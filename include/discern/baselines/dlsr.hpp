@@ -4,7 +4,6 @@
 
 #include "discern/methods/declarations.hpp"
 #include "discern/model/estimator.hpp"
-#include "discern/samples/streamed_design.hpp"
 #include "discern/solvers/dragging.hpp"
 
 namespace discern {
@@ -55,23 +54,27 @@ struct DLSRMethod : LinearMethod<Scalar> {
 
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress);
-  FitReport fit_stream(const BatchSource<Scalar>& source, const Options& options,
+  FitReport fit_design(const DesignSource<Scalar>& source, const Options& options,
                        const ProgressCallback& progress);
 
  private:
   /// This is WCSDLSR with no scatter and an infinite alpha, on targets of 0 and 1 for -1 and 1.
-  template <typename Samples>
-  FitReport learn(Samples& samples, const Options& options, const ProgressCallback& progress) {
+  static LinearProblem problem_of(const Options& options) {
     const DraggingOptions problem{
         infinity,         0, {}, true, DraggingSolver::accelerated, options.max_iterations,
         options.tolerance};
     PenaltyRequest lambda = dragging_penalty(options.lambda, options.penalty);
     lambda.factor *= 2;
+    return {problem, lambda};
+  }
+
+  template <typename Samples>
+  FitReport learn(Samples& samples, const Options& options, const ProgressCallback& progress) {
     const auto halved = [&](Progress step) {
       step.objective /= 2;
       return !progress || progress(step);
     };
-    LinearFit<Scalar> result = TunedDragging<Scalar>::fit(samples, {problem, lambda}, halved);
+    LinearFit<Scalar> result = TunedDragging<Scalar>::fit(samples, problem_of(options), halved);
     this->linear = {result.map.weights / 2, (result.map.intercept.array() + 1) / 2};
     this->spreads = result.spreads;
     for (double& objective : result.report.objective) objective /= 2;
@@ -86,10 +89,9 @@ FitReport DLSRMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options
 }
 
 template <typename Scalar>
-FitReport DLSRMethod<Scalar>::fit_stream(const BatchSource<Scalar>& source, const Options& options,
+FitReport DLSRMethod<Scalar>::fit_design(const DesignSource<Scalar>& source, const Options& options,
                                          const ProgressCallback& progress) {
-  StreamedDesign<Scalar> design(source, true);
-  return learn(design, options, progress);
+  return learn(*source(problem_of(options).design(options.class_weight)), options, progress);
 }
 
 DISCERN_COMPILE_METHOD_ONCE(DLSRMethod);

@@ -68,12 +68,23 @@ struct DTLMethod : TransformMethod<Scalar> {
 
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress);
+  FitReport fit_design(const DesignSource<Scalar>& source, const Options& options,
+                       const ProgressCallback& progress);
+
+ private:
+  FitReport learn(Design<Scalar>& design, const Options& options, const ProgressCallback& progress);
 };
 
 template <typename Scalar>
 FitReport DTLMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
                                  const ProgressCallback& progress) {
   DenseDesign<Scalar> design(data, true);
+  return learn(design, options, progress);
+}
+
+template <typename Scalar>
+FitReport DTLMethod<Scalar>::learn(Design<Scalar>& design, const Options& options,
+                                   const ProgressCallback& progress) {
   const Index k = transform_atoms_per_class(options.atoms_per_class, 0, design);
   const ChosenPenalty mu = choose_mu(design, {options.mu, options.penalty}, true);
   const FactoredRidge<Scalar> ridge(design, mu.value);
@@ -86,6 +97,12 @@ FitReport DTLMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options&
   this->keep(design, T, W);
   report.chosen["atoms_per_class"] = as_double(k);
   return with_choices(report, mu.choices);
+}
+
+template <typename Scalar>
+FitReport DTLMethod<Scalar>::fit_design(const DesignSource<Scalar>& source, const Options& options,
+                                        const ProgressCallback& progress) {
+  return learn(*source({true, options.class_weight}), options, progress);
 }
 
 DISCERN_COMPILE_METHOD_ONCE(DTLMethod);

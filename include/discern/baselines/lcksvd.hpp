@@ -11,17 +11,17 @@
 namespace discern {
 
 struct LCKSVD1Options {
-  double alpha = 0.001;                ///< The weight of label consistency.
+  double alpha = 0.01;                 ///< The weight of label consistency.
   std::optional<int> atoms_per_class;  ///< Automatic: two thirds of a class's samples, at most 30.
-  std::optional<int> sparsity;         ///< Automatic: from the features and atoms, at most 30.
+  std::optional<int> sparsity;         ///< Automatic: from the sizes of the data, at most 60.
   int max_iterations = 50;
-  double tolerance = 0.01;  ///< On the relative change of the objective.
+  double tolerance = 0.1;  ///< On the relative change of the objective. Later sweeps overfit.
   std::uint64_t seed = 0;
   Rule rule = Rule::argmax;
 };
 
 struct LCKSVD2Options : LCKSVD1Options {
-  double beta = 0.00025;  ///< The weight of the classification error.
+  double beta = 0.0025;  ///< The weight of the classification error.
 };
 
 /// Label consistent K-SVD (Jiang, Lin and Davis, 2011), on unit-length samples X, with Q marking
@@ -76,40 +76,26 @@ inline void list_fields(LCKSVD2Options& options, FieldList& fields) {
 }
 
 template <typename Scalar>
-struct LCKSVDMethod : StackedKsvd<Scalar> {
-  FitReport learn_from_classes(const TrainingSet<Scalar>& data, const LCKSVD1Options& options,
-                               double beta, const ProgressCallback& progress) {
-    auto start = ClassAtoms<Scalar>::for_learning(data, options.atoms_per_class, options.seed);
-    this->sparsity =
-        choose_sparsity(options.sparsity, data.feature_count(), start.atoms.cols(), start.choices);
-    start.refine(data, this->sparsity);
-    const FitReport report = this->learn(data, start, options.alpha, beta, options.tolerance,
-                                         Iterations(options.max_iterations, progress));
-    return with_choices(report, start.choices);
-  }
-};
-
-template <typename Scalar>
-struct LCKSVD1Method : LCKSVDMethod<Scalar> {
+struct LCKSVD1Method : StackedKsvd<Scalar> {
   using Options = LCKSVD1Options;
   static constexpr const char* name = "lcksvd1";
 
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress) {
-    FitReport report = this->learn_from_classes(data, options, 0, progress);
+    FitReport report = this->learn(data, options, options.alpha, 0, progress);
     this->fit_head(data, true, report);
     return report;
   }
 };
 
 template <typename Scalar>
-struct LCKSVD2Method : LCKSVDMethod<Scalar> {
+struct LCKSVD2Method : StackedKsvd<Scalar> {
   using Options = LCKSVD2Options;
   static constexpr const char* name = "lcksvd2";
 
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress) {
-    return this->learn_from_classes(data, options, options.beta, progress);
+    return this->learn(data, options, options.alpha, options.beta, progress);
   }
 };
 

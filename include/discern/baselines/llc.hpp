@@ -59,7 +59,7 @@ template <typename Scalar>
 FitReport LLCMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
                                  const ProgressCallback& progress) {
   auto codebook = ClassAtoms<Scalar>::for_learning(data, options.atoms_per_class, options.seed);
-  codebook.refine(data, 1);  // With one atom a sample, K-SVD is k-means on directions.
+  codebook.centre(data);
   this->dictionary = Dictionary<Scalar>(codebook.atoms);
   this->sparsity = lesser<Index>(options.neighbours, codebook.atoms.cols());
   if (this->sparsity < options.neighbours) {

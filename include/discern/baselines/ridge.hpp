@@ -4,7 +4,6 @@
 
 #include "discern/methods/declarations.hpp"
 #include "discern/model/estimator.hpp"
-#include "discern/samples/streamed_design.hpp"
 #include "discern/solvers/dragging.hpp"
 
 namespace discern {
@@ -56,10 +55,8 @@ struct RidgeMethod : LinearMethod<Scalar> {
 
   FitReport fit(const TrainingSet<Scalar>& data, const Options& options,
                 const ProgressCallback& progress);
-  FitReport fit_stream(const BatchSource<Scalar>& source, const Options& options,
+  FitReport fit_design(const DesignSource<Scalar>& source, const Options& options,
                        const ProgressCallback& progress);
-  FitReport fit_sums(const SumsSource& source, const Options& options,
-                     const ProgressCallback& progress);
 
  private:
   FitReport learn(Design<Scalar>& design, const Options& options, const ProgressCallback& progress);
@@ -91,19 +88,11 @@ FitReport RidgeMethod<Scalar>::learn_sparse(const TrainingSet<Scalar>& data, con
                                 DraggingSolver::accelerated,
                                 options.max_iterations,
                                 options.tolerance};
-  LinearFit<Scalar> result = SparseDragging<Scalar>::fit(
-      data, {problem, {options.lambda, options.penalty}, Targets::one_hot}, progress);
+  LinearFit<Scalar> result =
+      solve_sparse(data, {problem, {options.lambda, options.penalty}, Targets::one_hot}, progress);
   this->linear = std::move(result.map);
   this->spreads = result.spreads;
   return result.report;
-}
-
-template <typename Scalar>
-FitReport RidgeMethod<Scalar>::fit_sums(const SumsSource& source, const Options& options,
-                                        const ProgressCallback& progress) {
-  const FoldedSums sums = source(options.class_weight);
-  SummedDesign<Scalar> design(sums.total, options.intercept, &sums.folds);
-  return learn(design, options, progress);
 }
 
 template <typename Scalar>
@@ -114,10 +103,10 @@ FitReport RidgeMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Option
 }
 
 template <typename Scalar>
-FitReport RidgeMethod<Scalar>::fit_stream(const BatchSource<Scalar>& source, const Options& options,
+FitReport RidgeMethod<Scalar>::fit_design(const DesignSource<Scalar>& source,
+                                          const Options& options,
                                           const ProgressCallback& progress) {
-  StreamedDesign<Scalar> design(source, options.intercept);
-  return learn(design, options, progress);
+  return learn(*source({options.intercept, options.class_weight}), options, progress);
 }
 
 DISCERN_COMPILE_METHOD_ONCE(RidgeMethod);

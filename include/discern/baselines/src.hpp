@@ -1,12 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <numeric>
 #include <optional>
 
 #include "discern/methods/class_atoms.hpp"
 #include "discern/methods/declarations.hpp"
+#include "discern/methods/src_lambda.hpp"
 #include "discern/model/estimator.hpp"
 #include "discern/solvers/homotopy.hpp"
 #include "discern/solvers/ista.hpp"
@@ -18,9 +17,12 @@ namespace discern {
 enum class SRCCoder { homotopy, ista, omp };
 
 struct SRCOptions {
+  /// As `lambda`: the value that classifies left-out training samples best.
+  static constexpr double automatic_lambda = detail::automatic_near(0.01);
+
   std::optional<int> atoms_per_class;  ///< Random samples of each class. Automatic: all of them.
   SRCCoder coder = SRCCoder::homotopy;
-  double lambda = 0.01;         ///< The l1 penalty of `homotopy` and `ista`.
+  double lambda = automatic_lambda;  ///< The l1 penalty of `homotopy` and `ista`.
   std::optional<int> sparsity;  ///< Of `omp`. Automatic: from the features and atoms, at most 30.
   int max_iterations = 2000;    ///< Of `ista`.
   double tolerance = 1e-4;      ///< Of `ista`.
@@ -56,7 +58,8 @@ inline void list_fields(SRCOptions& options, FieldList& fields) {
   fields.number("atoms_per_class", options.atoms_per_class, Range::positive,
                 "samples kept of each class; auto keeps all");
   fields.choice("coder", options.coder, {"homotopy", "ista", "omp"}, "how the codes are found");
-  fields.number("lambda", options.lambda, Range::non_negative, "l1 penalty, for homotopy and ista");
+  fields.number("lambda", options.lambda, SRCOptions::automatic_lambda, Range::non_negative,
+                "l1 penalty, for homotopy and ista");
   fields.number("sparsity", options.sparsity, Range::positive, "most atoms in a code, for omp");
   fields.stopping(options.max_iterations, options.tolerance,
                   "on the optimality conditions, for ista");
@@ -94,19 +97,23 @@ struct SRCMethod {
   void write(Writer& out) const {
     out.matrix("atoms", atoms());
     out.numbers<std::int64_t>("classes", classes_);
+    out.real("lambda", options_.lambda);
   }
 
   void read(const Section& in, const Options& options, Index classes) {
     Matrix<Scalar> stored = in["atoms"].matrix<Scalar>(Section::any, Section::any);
     classes_ = in["classes"].indices(stored.cols(), classes);
     keep(std::move(stored), options);
+    if (options.lambda != Options::automatic_lambda) return;
+    options_.lambda = in["lambda"].real();
+    require_intact(options_.lambda > 0 && options_.lambda < 1, "its lambda is out of range");
   }
 
  private:
   FitReport keep(Matrix<Scalar> unit_samples, const Options& options);
   SparseCodes<Scalar> code(const Matrix<Scalar>& signals) const;
 
-  Options options_;
+  Options options_;  // With the lambda that was chosen.
   Dictionary<Scalar> dictionary_;
   Indices classes_;
   Index sparsity_ = 0;
@@ -118,8 +125,13 @@ FitReport SRCMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options&
   ClassAtoms<Scalar> chosen(data, options.atoms_per_class.value_or(data.sample_count()),
                             options.seed);
   classes_ = chosen.classes;
-  const FitReport report =
-      with_choices(one_step_report(0, progress), keep(std::move(chosen.atoms), options));
+  FitReport choices = keep(std::move(chosen.atoms), options);
+  if (options.coder != SRCCoder::omp) {
+    if (options.lambda == Options::automatic_lambda)
+      options_.lambda = SrcLambda<Scalar>(data, chosen, dictionary_, options.seed).choose(0.01);
+    choices.chosen["lambda"] = options_.lambda;
+  }
+  const FitReport report = with_choices(one_step_report(0, progress), choices);
   return options.atoms_per_class ? with_choices(report, chosen.choices) : report;
 }
 
@@ -152,27 +164,7 @@ SparseCodes<Scalar> SRCMethod<Scalar>::code(const Matrix<Scalar>& signals) const
 template <typename Scalar>
 void SRCMethod<Scalar>::score(const View<Scalar>& samples, Output<Scalar> scores) const {
   const Matrix<Scalar> signals = unit_columns(samples.copy());
-  const SparseCodes<Scalar> codes = code(signals);
-  parallel_shares(signals.cols(), size_product(30, signals.size()), [&](Index first, Index size) {
-    Vector<Scalar> residual;
-    Indices order;
-    for (Index i = first; i < first + size; ++i) {
-      const SparseCode<Scalar>& z = codes[i];
-      order.resize(z.atoms.size());
-      std::iota(order.begin(), order.end(), 0);
-      std::sort(order.begin(), order.end(),
-                [&](Index a, Index b) { return z.atoms[a] < z.atoms[b]; });
-      scores.col(i).setConstant(-signals.col(i).norm());
-      // The atoms lie class by class, so each class is one run of this order.
-      for (auto k = order.begin(); k != order.end();) {
-        const Index c = classes_[z.atoms[*k]];
-        residual = signals.col(i);
-        for (; k != order.end() && classes_[z.atoms[*k]] == c; ++k)
-          residual -= z.values[*k] * atoms().col(z.atoms[*k]);
-        scores(c, i) = -residual.norm();
-      }
-    }
-  });
+  score_by_residuals(atoms(), classes_, signals, code(signals), scores);
 }
 
 DISCERN_COMPILE_METHOD_ONCE(SRCMethod);

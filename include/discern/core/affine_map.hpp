@@ -20,11 +20,17 @@ namespace detail {
 template <typename Scalar>
 AffineMap<Scalar> affine_about(const Matrix<Scalar>& weights, const Vector<Scalar>& origin,
                                const Vector<Scalar>& offset) {
-  Vector<double> intercept = offset.template cast<double>();
-  for (Index j = 0; j < origin.size(); ++j) {
-    intercept -= static_cast<double>(origin(j)) * weights.col(j).template cast<double>();
+  AffineMap<Scalar> map;
+  map.weights.resize(weights.rows(), weights.cols());
+  map.intercept = offset;
+  transpose_into(weights.data(), weights.rows(), weights.rows(), weights.cols(), map.weights.data(),
+                 weights.cols());
+  for (Index c = 0; c < offset.size(); ++c) {
+    double sum = offset(c);
+    for (Index j = 0; j < origin.size(); ++j) sum -= size_product(origin(j), map.weights(c, j));
+    map.intercept(c) = static_cast<Scalar>(sum);
   }
-  return {weights, intercept.cast<Scalar>()};
+  return map;
 }
 
 /// Maps each column of `samples`. For one sample it allocates nothing.

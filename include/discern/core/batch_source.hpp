@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "discern/core/design_source.hpp"
 #include "discern/core/training_set.hpp"
 
 namespace discern::detail {
@@ -24,6 +25,15 @@ struct BatchSource {
   /// The total weight of each class in all the shards. None is 0.
   std::vector<double> class_weights = {};
   const TableColumns<Scalar>* table = nullptr;  ///< As in a `TrainingSet`.
+
+  /// Whatever makes a source sets this to `StreamedDesign::make`.
+  std::unique_ptr<Design<Scalar>> (*make_design)(const BatchSource&,
+                                                 const DesignRequest&) = nullptr;
+
+  /// They refer to this source.
+  DesignSource<Scalar> designs() const {
+    return [this](const DesignRequest& request) { return make_design(*this, request); };
+  }
 };
 
 /// Reads the batches. If that fails in one shard it throws in all, so that none waits for ever.

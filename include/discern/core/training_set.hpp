@@ -1,17 +1,28 @@
 #pragma once
 
-#include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "discern/core/labels.hpp"
+#include "discern/core/progress.hpp"
 #include "discern/core/sample_view.hpp"
 
 namespace discern::detail {
 
 template <typename Scalar>
 class TableColumns;
+
+struct LinearProblem;
+
+template <typename Scalar>
+struct LinearFit;
+
+template <typename Scalar>
+struct TrainingSet;
+
+template <typename Scalar>
+using SparseSolver = LinearFit<Scalar> (*)(const TrainingSet<Scalar>&, const LinearProblem&,
+                                           const ProgressCallback&);
 
 /// Checked samples with their classes: what a method fits on.
 template <typename Scalar>
@@ -26,10 +37,8 @@ struct TrainingSet {
   /// What the features are, if they are the codes of a table that has categories or gaps.
   const TableColumns<Scalar>* table = nullptr;
 
-  // What a kernel map knows of the samples that it has made, which spares the fit some work.
-  std::optional<double> known_penalty = {};  ///< The best ridge penalty.
-  std::shared_ptr<const Matrix<Scalar>> inner_products =
-      {};  ///< X'X, neither centred nor weighted.
+  /// Whatever makes samples sparse also names their solver, so no other program compiles it.
+  SparseSolver<Scalar> sparse_solver = nullptr;
 
   bool is_sparse() const { return sparse.starts != nullptr; }
   Index feature_count() const { return is_sparse() ? sparse.feature_count : samples.rows(); }
@@ -83,7 +92,8 @@ struct TrainingSet {
             weights.empty() ? weights : pick(weights, chosen),
             groups.empty() ? groups : pick(groups, chosen),
             picked.sparse,
-            table};
+            table,
+            sparse_solver};
   }
 };
 
@@ -94,6 +104,21 @@ inline std::vector<double> balancing_factors(std::vector<double> class_weights) 
   const double share = total / as_double(class_weights.size());
   for (double& weight : class_weights) weight = share / weight;
   return class_weights;
+}
+
+/// `data` with each sample's weight multiplied by its class's factor.
+template <typename Scalar>
+TrainingSet<Scalar> with_class_factors(TrainingSet<Scalar> data,
+                                       const std::vector<double>& factors) {
+  if (data.weights.empty()) data.weights = std::vector<double>(data.sample_count(), 1);
+  for (Index i = 0; i < data.sample_count(); ++i) data.weights[i] *= factors[data.classes[i]];
+  return data;
+}
+
+/// `data` with the same total weight in each class.
+template <typename Scalar>
+TrainingSet<Scalar> balanced(const TrainingSet<Scalar>& data) {
+  return with_class_factors(data, balancing_factors(data.class_weights()));
 }
 
 }  // namespace discern::detail

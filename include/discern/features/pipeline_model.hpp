@@ -52,8 +52,9 @@ class PipelineModel final : public Wrapper<Scalar> {
 
   void write(Writer& out) const override;
 
-  /// Fits the maps, and replaces the samples by the last one's outputs.
-  void fit_maps(TrainingSet<Scalar>& data, SampleStorage<Scalar>& storage, FitReport& choices);
+  /// Fits the first `steps` maps, and replaces the samples by the last one's outputs.
+  void fit_maps(Index steps, TrainingSet<Scalar>& data, SampleStorage<Scalar>& storage,
+                FitReport& choices);
   /// The maps' stages, each on its own.
   Stages<Scalar> map_stages() const;
   /// Lets a linear method directly behind a kernel take the kernel's values, and makes `stages_`.
@@ -133,14 +134,12 @@ Capabilities PipelineModel<Scalar>::capabilities() const {
 }
 
 template <typename Scalar>
-void PipelineModel<Scalar>::fit_maps(TrainingSet<Scalar>& data, SampleStorage<Scalar>& storage,
-                                     FitReport& choices) {
+void PipelineModel<Scalar>::fit_maps(Index steps, TrainingSet<Scalar>& data,
+                                     SampleStorage<Scalar>& storage, FitReport& choices) {
   feature_count_ = data.feature_count();
-  for (Index step = 0; step < count(maps_); ++step) {
+  for (Index step = 0; step < steps; ++step) {
     FeatureMap<Scalar>& map = *maps_[step];
     const std::string title = concat("the ", map.kind(), " step");
-    data.known_penalty.reset();  // These two describe only the features that the last map made.
-    data.inner_products.reset();
     if (map.sparse_use() == SparseUse::none) data.make_dense(storage.dense, title);
     map.fit_apply(data, storage, choices);
     if (map.takes_gaps() && !takes_gaps(step + 1) && has_gap(data.samples)) {
@@ -161,8 +160,16 @@ FitReport PipelineModel<Scalar>::fit(const TrainingSet<Scalar>& data,
   FitReport choices;
   if (data.table != nullptr && !maps_.empty() && !takes_gaps(0))
     indicators_ = data.table->indicate(outputs, {capabilities().sparse, false}, storage, choices);
-  fit_maps(outputs, storage, choices);
-  const FitReport report = unfitted_->fit(outputs, progress);
+  const bool ends_in_kernel = !maps_.empty() && as_kernel(*maps_.back());
+  fit_maps(count(maps_) - (ends_in_kernel ? 1 : 0), outputs, storage, choices);
+  FitReport report;
+  if (ends_in_kernel) {
+    auto& kernel = static_cast<NystroemMap<Scalar>&>(*maps_.back());
+    outputs.make_dense(storage.dense, concat("the ", kernel.kind(), " step"));
+    report = kernel.fit_with(*unfitted_, outputs, progress, choices);
+  } else {
+    report = unfitted_->fit(outputs, progress);
+  }
   finish();
   return with_choices(report, choices);
 }
@@ -180,7 +187,7 @@ FitReport PipelineModel<Scalar>::fit_stream(const BatchSource<Scalar>& source,
   {
     const StreamSample<Scalar> sample(inputs);
     TrainingSet<Scalar> data = sample.training_set(storage.dense);
-    fit_maps(data, storage, choices);
+    fit_maps(count(maps_), data, storage, choices);
     outputs.feature_count = data.feature_count();
     if (!maps_.empty()) outputs.table = nullptr;
     if (!sample.is_whole_stream())

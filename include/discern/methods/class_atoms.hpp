@@ -19,6 +19,7 @@ template <typename Scalar>
 struct ClassAtoms {
   Matrix<Scalar> atoms;
   Indices classes;
+  Indices rows;       ///< The sample that each atom started as.
   FitReport choices;  ///< What was chosen and adjusted.
 
   /// Up to `per_class` random, distinct samples of each class, at unit length.
@@ -35,14 +36,13 @@ struct ClassAtoms {
     return start;
   }
 
-  /// Runs K-SVD inside each class.
-  void refine(const TrainingSet<Scalar>& data, Index sparsity);
+  /// Moves each class's atoms to the centres of its samples, by k-means on their directions.
+  void centre(const TrainingSet<Scalar>& data);
 };
 
 template <typename Scalar>
 ClassAtoms<Scalar>::ClassAtoms(const TrainingSet<Scalar>& data, Index per_class,
                                std::uint64_t seed) {
-  Indices chosen;
   Index short_classes = 0;
   for (const Indices& members : class_members(data.classes, data.class_count)) {
     // Repeats and zeros add nothing as atoms, and K-SVD would fit labels by their differences.
@@ -57,11 +57,11 @@ ClassAtoms<Scalar>::ClassAtoms(const TrainingSet<Scalar>& data, Index per_class,
     }
     if (picked.empty()) picked.push_back(members[0]);
     std::sort(picked.begin(), picked.end());
-    chosen.insert(chosen.end(), picked.begin(), picked.end());
+    rows.insert(rows.end(), picked.begin(), picked.end());
     short_classes += count(picked) < per_class ? 1 : 0;
   }
-  atoms = unit_columns(data.samples.copy_columns(chosen));
-  classes = pick(data.classes, chosen);
+  atoms = unit_columns(data.samples.copy_columns(rows));
+  classes = pick(data.classes, rows);
   choices.chosen["atoms_per_class"] = as_double(per_class);
   if (short_classes == 0) return;
   choices.notes.push_back(concat(short_classes, " of the classes have fewer than ", per_class,
@@ -69,7 +69,7 @@ ClassAtoms<Scalar>::ClassAtoms(const TrainingSet<Scalar>& data, Index per_class,
 }
 
 template <typename Scalar>
-void ClassAtoms<Scalar>::refine(const TrainingSet<Scalar>& data, Index sparsity) {
+void ClassAtoms<Scalar>::centre(const TrainingSet<Scalar>& data) {
   constexpr int rounds = 20;
   const std::vector<Indices> members = class_members(data.classes, data.class_count);
   const std::vector<Indices> atoms_of_class = class_members(classes, data.class_count);
@@ -77,19 +77,19 @@ void ClassAtoms<Scalar>::refine(const TrainingSet<Scalar>& data, Index sparsity)
                [&](Index c) {
                  auto own = atoms.middleCols(atoms_of_class[c].front(), count(atoms_of_class[c]));
                  const Matrix<Scalar> signals = unit_columns(data.samples.copy_columns(members[c]));
-                 own =
-                     Ksvd<Scalar>::run(signals, own, sparsity, 1e-3, Iterations(rounds)).dictionary;
+                 // With one atom a sample, K-SVD is k-means.
+                 own = Ksvd<Scalar>::run(signals, own, 1, 1e-3, Iterations(rounds)).dictionary;
                });
 }
 
 DISCERN_COMPILE_ONCE(struct ClassAtoms);
 
-/// The non-zeros of a code: as asked, or else up to 30, and no more than can be independent.
+/// The non-zeros of a code: as asked, or else up to `usual`, and no more than can be independent.
 inline Index choose_sparsity(std::optional<int> asked, Index features, Index atoms,
-                             FitReport& choices) {
+                             FitReport& choices, Index usual = 30) {
   const Index most = lesser(features, atoms);
   const Index sparsity = asked ? lesser<Index>(*asked, most)
-                               : std::clamp<Index>(lesser(features / 4, atoms / 2), 1, 30);
+                               : std::clamp<Index>(lesser(features / 4, atoms / 2), 1, usual);
   if (asked && *asked > most) {
     choices.notes.push_back(concat("sparsity is lowered from ", *asked, " to ", most,
                                    ", the most atoms that can be independent"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -17,15 +18,30 @@ namespace discern::detail {
 /// makes it K-SVD on [X; sqrt(alpha k + beta) H], with k the atoms of a class.
 template <typename Scalar>
 struct StackedKsvd : CodeMethod<Scalar, Pursuit<Scalar>> {
-  /// Improves on the atoms of `start`. The head becomes W.
-  FitReport learn(const TrainingSet<Scalar>& data, ClassAtoms<Scalar>& start, double alpha,
-                  double beta, double tolerance, Iterations iterations);
+  /// Starts from each class's k-means centres. The head becomes W.
+  template <typename Options>
+  FitReport learn(const TrainingSet<Scalar>& data, const Options& options, double alpha,
+                  double beta, const ProgressCallback& progress) {
+    auto start = ClassAtoms<Scalar>::for_learning(data, options.atoms_per_class, options.seed);
+    start.centre(data);
+    // What the classes share, such as lighting, is coded by the atoms of many of them.
+    const Index usual = std::clamp<Index>(3 * data.class_count / 2, 30, 60);
+    this->sparsity = choose_sparsity(options.sparsity, data.feature_count(), start.atoms.cols(),
+                                     start.choices, usual);
+    const FitReport report = improve(data, start, alpha, beta, options.tolerance,
+                                     Iterations(options.max_iterations, progress));
+    return with_choices(report, start.choices);
+  }
+
+ private:
+  FitReport improve(const TrainingSet<Scalar>& data, ClassAtoms<Scalar>& start, double alpha,
+                    double beta, double tolerance, Iterations iterations);
 };
 
 template <typename Scalar>
-FitReport StackedKsvd<Scalar>::learn(const TrainingSet<Scalar>& data, ClassAtoms<Scalar>& start,
-                                     double alpha, double beta, double tolerance,
-                                     Iterations iterations) {
+FitReport StackedKsvd<Scalar>::improve(const TrainingSet<Scalar>& data, ClassAtoms<Scalar>& start,
+                                       double alpha, double beta, double tolerance,
+                                       Iterations iterations) {
   const Index n = data.feature_count();
   const Index C = data.class_count;
   const Index K = start.atoms.cols();

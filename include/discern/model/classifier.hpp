@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "discern/model/linear_model.hpp"
 #include "discern/model/table_input.hpp"
 #include "discern/model/training_input.hpp"
+#include "discern/solvers/dragging/sparse_fit.hpp"
 
 namespace discern {
 
@@ -48,8 +50,11 @@ class Classifier : public Predictor<Scalar, Label> {
   template <typename Derived, typename Labels = std::vector<Label>>
   FitReport fit(const Eigen::EigenBase<Derived>& X, const Labels& y, const SampleInfo& info,
                 const ProgressCallback& progress = {}) {
+    detail::SparseSolver<Scalar> solver = nullptr;
+    if constexpr (!std::is_base_of_v<Eigen::DenseBase<Derived>, Derived>)
+      solver = &detail::SparseDragging<Scalar>::fit;
     return fit_samples(Base::input(X).samples(), detail::to_labels<Label>(y), info, nullptr,
-                       nullptr, progress);
+                       nullptr, solver, progress);
   }
 
   /// fit(X, y, {}) is fit(X, y). Without this, the braces would suit several of the calls above.
@@ -82,14 +87,16 @@ class Classifier : public Predictor<Scalar, Label> {
     detail::TableInput<Scalar> given(std::move(table), classes, info);
     given.learn_words(*recipe_.model, classes, progress);
     return fit_samples(given.samples(), std::move(labels), given.info, given.schema,
-                       given.columns(), progress, given.remarks);
+                       given.columns(), &detail::SparseDragging<Scalar>::fit, progress,
+                       given.remarks);
   }
 
   /// Learns from an accumulator's sums alone, if `capabilities().sums`.
   FitReport fit(const Accumulator<Label>& sums, const ProgressCallback& progress = {}) {
     const auto fresh = blank_for(sums.classes());
     const FitReport report = fresh->fit_sums(
-        [&](ClassWeight weighting) { return sums.folded_sums(weighting); }, progress);
+        [&](const detail::DesignRequest& request) { return sums.template design<Scalar>(request); },
+        progress);
     this->adopt(fresh->fitted(), nullptr, sums.classes(), report);
     return report;
   }
@@ -275,8 +282,9 @@ class Classifier : public Predictor<Scalar, Label> {
 
   FitReport fit_samples(const detail::SampleView<Scalar>& samples, std::vector<Label> labels,
                         const SampleInfo& info, const detail::SchemaPointer& schema,
-                        const detail::TableColumns<Scalar>* table, const ProgressCallback& progress,
-                        const FitReport& remarks = {}) {
+                        const detail::TableColumns<Scalar>* table,
+                        detail::SparseSolver<Scalar> sparse_solver,
+                        const ProgressCallback& progress, const FitReport& remarks = {}) {
     using namespace detail;
     check_label_count(samples.sample_count(), samples.feature_count(), count(labels));
     TrainingInput<Scalar> given(samples, info, input_form(schema.get()));
@@ -285,6 +293,7 @@ class Classifier : public Predictor<Scalar, Label> {
     given.data.classes = class_indices(labels, classes);
     given.data.class_count = count(classes);
     given.data.table = table;
+    given.data.sparse_solver = sparse_solver;
 
     const auto fresh = blank_for(classes);
     FitReport report =

@@ -7,9 +7,10 @@
 namespace discern::detail {
 
 /// What a method supplies: `Scalar`, `Options`, `name`, and the members that this has, with `fit`.
-/// It may add `fit_sums` and `fit_stream`, and do without `importances`, and without `transform` if
-/// that gives its outputs. One whose scores need a sparse coder has `feature_count` and `score` in
-/// place of `stages`. A linear method inherits this, and fills in `linear` and `spreads`.
+/// It may add `fit_design`, for sums, streams and kernels, and do without `importances`, and
+/// without `transform` if that gives its outputs. One whose scores need a sparse coder has
+/// `feature_count` and `score` in place of `stages`. A linear method inherits this, and fills in
+/// `linear` and `spreads`.
 template <typename Scalar_>
 struct LinearMethod {
   using Scalar = Scalar_;

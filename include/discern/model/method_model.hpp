@@ -26,23 +26,13 @@ template <typename Type, template <typename> class Member>
 inline constexpr bool has<Type, Member, std::void_t<Member<Type>>> = true;
 
 // clang-format off
-template <typename Method> using FitSums = decltype(&Method::fit_sums);
-template <typename Method> using FitStream = decltype(&Method::fit_stream);
+template <typename Method> using FitDesign = decltype(&Method::fit_design);
 template <typename Method> using OwnStages = decltype(&Method::stages);
 template <typename Method> using Transform = decltype(&Method::transform);
 template <typename Method> using OwnHeldOut = decltype(Method::held_out);
 template <typename Method> using Importances = decltype(&Method::importances);
 template <typename Options> using ClassWeightField = decltype(Options::class_weight);
 // clang-format on
-
-/// `data` with each sample's weight multiplied by its class's factor.
-template <typename Scalar>
-TrainingSet<Scalar> with_class_factors(TrainingSet<Scalar> data,
-                                       const std::vector<double>& factors) {
-  data.weights.resize(data.sample_count(), 1);
-  for (Index i = 0; i < data.sample_count(); ++i) data.weights[i] *= factors[data.classes[i]];
-  return data;
-}
 
 /// Makes a Model of a method, and adds what all methods share: a table's indicators, class weights,
 /// the decision rule, and the refusal of what the method's capabilities do not cover.
@@ -86,8 +76,7 @@ class MethodModel final : public Model<typename Method::Scalar> {
     const Capabilities can = capabilities();
     require(can.weights || given.weights.empty(), name,
             " takes no sample weights; leave them out, or choose a method that does");
-    TrainingSet<Scalar> data =
-        is_balanced() ? with_class_factors(given, balancing_factors(given.class_weights())) : given;
+    TrainingSet<Scalar> data = is_balanced() ? balanced(given) : given;
     SampleStorage<Scalar> storage;
     FitReport choices;
     const bool has_scores = is_linear && data.table != nullptr && data.table->fit_of_scores;
@@ -101,37 +90,43 @@ class MethodModel final : public Model<typename Method::Scalar> {
 
     // The checks take the samples as the finished model does.
     if (indicators_.stage) data.replace_samples(given.view());
-    if (options_.rule == Rule::nearest) {
-      check_entries("the nearest rule's outputs", data.class_count, data.sample_count());
-      Matrix<Scalar> outputs(data.class_count, data.sample_count());
-      stages().score(data.view(), outputs);
-      nearest_ = std::make_shared<NearestStage<Scalar>>(std::move(outputs), data);
-    } else if (is_linear || report.iterations() > 1) {  // Else it may cost more than the fit.
-      TrainingCheck<Scalar>::run(stages(), data, report);
-    }
+    look_back(stages(), data, report);
     return report;
   }
 
-  FitReport fit_sums([[maybe_unused]] const SumsSource& source,
-                     [[maybe_unused]] const ProgressCallback& progress) override {
-    if constexpr (has<Method, FitSums>) {
-      if (capabilities().sums) return finished(method_.fit_sums(source, options_, progress), {});
+  FitReport fit_behind(const Stages<Scalar>& front, const DesignSource<Scalar>& designs,
+                       TrainingSet<Scalar> data, const ProgressCallback& progress) override {
+    if constexpr (has<Method, FitDesign>) {
+      FitReport report = finished(method_.fit_design(designs, options_, progress), {});
+      Stages<Scalar> whole = stages();
+      for (Index s = count(front.list) - 1; s >= 0; --s) whole.put_first(front.list[s]);
+      look_back(whole, is_balanced() ? balanced(data) : data, report);
+      return report;
+    } else {
+      return Model<Scalar>::fit_behind(front, designs, std::move(data), progress);
     }
-    reject_sums(culprit(has<Method, FitSums>));
+  }
+
+  FitReport fit_sums([[maybe_unused]] const DesignSource<Scalar>& source,
+                     [[maybe_unused]] const ProgressCallback& progress) override {
+    if constexpr (has<Method, FitDesign>) {
+      if (capabilities().sums) return finished(method_.fit_design(source, options_, progress), {});
+    }
+    reject_sums(culprit(&Capabilities::sums));
   }
 
   FitReport fit_stream([[maybe_unused]] const BatchSource<Scalar>& source,
                        [[maybe_unused]] const ProgressCallback& progress) override {
-    if constexpr (has<Method, FitStream>) {
+    if constexpr (has<Method, FitDesign>) {
       if (const Capabilities can = capabilities(); can.stream) {
-        BatchSource<Scalar> batches = is_balanced() ? balanced(source) : source;
+        BatchSource<Scalar> batches = source;
         FitReport choices;
         if (source.table != nullptr)
           indicators_ = source.table->indicate(batches, can.sparse, choices);
-        return finished(method_.fit_stream(batches, options_, progress), choices);
+        return finished(method_.fit_design(batches.designs(), options_, progress), choices);
       }
     }
-    reject_stream(culprit(has<Method, FitStream>));
+    reject_stream(culprit(&Capabilities::stream));
   }
 
   bool is_balanced() const override {
@@ -221,21 +216,21 @@ class MethodModel final : public Model<typename Method::Scalar> {
   }
 
   /// For a refusal: the method, and whether other options would have done.
-  std::string culprit(bool could) const {
-    if (!could) return name;
-    return concat(name,
-                  options_.rule == Rule::nearest ? " with rule=nearest" : " with these options");
+  std::string culprit(bool Capabilities::*wanted) const {
+    if (Method::capabilities(options_).*wanted) return concat(name, " with rule=nearest");
+    return Method::capabilities(Options()).*wanted ? concat(name, " with these options") : name;
   }
 
-  static BatchSource<Scalar> balanced(const BatchSource<Scalar>& source) {
-    const std::vector<double> factors = balancing_factors(source.class_weights);
-    BatchSource<Scalar> weighted = source;
-    for (Index c = 0; c < source.class_count; ++c) weighted.class_weights[c] *= factors[c];
-    weighted.read = [&source, factors](const typename BatchSource<Scalar>::Take& take) {
-      source.read(
-          [&](const TrainingSet<Scalar>& batch) { take(with_class_factors(batch, factors)); });
-    };
-    return weighted;
+  /// Learns the nearest rule, or else checks the fit. `whole` leads from `data` to the outputs.
+  void look_back(const Stages<Scalar>& whole, const TrainingSet<Scalar>& data, FitReport& report) {
+    if (options_.rule == Rule::nearest) {
+      check_entries("the nearest rule's outputs", data.class_count, data.sample_count());
+      Matrix<Scalar> outputs(data.class_count, data.sample_count());
+      whole.score(data.view(), outputs);
+      nearest_ = std::make_shared<NearestStage<Scalar>>(std::move(outputs), data);
+    } else if (is_linear || report.iterations() > 1) {  // Else it may cost more than the fit.
+      TrainingCheck<Scalar>::run(whole, data, report);
+    }
   }
 
   FitReport take_scores(const TrainingSet<Scalar>& data) {

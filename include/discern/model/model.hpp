@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -14,11 +13,6 @@
 #include "discern/stages/scoring.hpp"
 
 namespace discern::detail {
-
-struct FoldedSums;
-
-/// Gives a stream's sums, with the classes weighted as asked.
-using SumsSource = std::function<FoldedSums(ClassWeight)>;
 
 [[noreturn]] inline void reject_sums(const std::string& what) {
   reject(what, " needs the samples themselves, and cannot be fitted from sums");
@@ -55,12 +49,21 @@ class Model : public Origin, public std::enable_shared_from_this<Model<Scalar_>>
 
   /// `data` may be sparse, whatever the capabilities say.
   virtual FitReport fit(const TrainingSet<Scalar>& data, const ProgressCallback& progress) = 0;
-  virtual FitReport fit_sums(const SumsSource& /*source*/, const ProgressCallback& /*progress*/) {
+  virtual FitReport fit_sums(const DesignSource<Scalar>& /*source*/,
+                             const ProgressCallback& /*progress*/) {
     reject_sums("a " + kind() + " model");
   }
   virtual FitReport fit_stream(const BatchSource<Scalar>& /*source*/,
                                const ProgressCallback& /*progress*/) {
     reject_stream("a " + kind() + " model");
+  }
+
+  /// Fits on the features that `front` makes of `data`. A linear method takes them from `designs`.
+  virtual FitReport fit_behind(const Stages<Scalar>& front, const DesignSource<Scalar>& /*designs*/,
+                               TrainingSet<Scalar> data, const ProgressCallback& progress) {
+    const Matrix<Scalar> features = front.outputs(data.view());
+    data.replace_samples({features});
+    return fit(data, progress);
   }
 
   /// Whether each class is given the same total weight.

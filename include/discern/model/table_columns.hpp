@@ -11,6 +11,7 @@
 #include "discern/core/batch_source.hpp"
 #include "discern/core/progress.hpp"
 #include "discern/model/fitted_step.hpp"
+#include "discern/solvers/dragging/sparse_fit.hpp"
 #include "discern/table/schema.hpp"
 
 namespace discern::detail {
@@ -185,6 +186,7 @@ Indicators<Scalar> TableColumns<Scalar>::indicate(TrainingSet<Scalar>& data, Ind
   const Indicators<Scalar> made =
       make(use.sparse ? max_sparse_features : affordable, use.scaled, choices);
   apply(made, data, use.sparse, storage);
+  data.sparse_solver = &SparseDragging<Scalar>::fit;
   return made;
 }
 

@@ -13,6 +13,7 @@
 #include "discern/core/random.hpp"
 #include "discern/model/table_columns.hpp"
 #include "discern/model/wild_cells.hpp"
+#include "discern/samples/streamed_design.hpp"
 #include "discern/stages/used_columns.hpp"
 #include "discern/stream.hpp"
 
@@ -143,6 +144,7 @@ StreamInput<Scalar>::StreamInput(BatchSource<Scalar> shape, Read read, Indices c
           "; fitting needs at least one feature");
   require(read_ != nullptr, "the stream has no read function");
   source_.read = [this](const auto& take) { this->read(take); };
+  source_.make_design = &StreamedDesign<Scalar>::make;
   const Index n = source_.feature_count, C = source_.class_count;
   std::vector<double> totals(C + n + 1);  // The classes' weights, the features' sums, and the rows.
   Matrix<Scalar> sample(n, std::clamp<Index>((Index{1} << 20) / n, 64, 1024));

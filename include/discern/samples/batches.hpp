@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "discern/core/batch_source.hpp"
+#include "discern/samples/streamed_design.hpp"
 
 namespace discern::detail {
 
@@ -18,7 +18,8 @@ BatchSource<Scalar> batches_of(const TrainingSet<Scalar>& data) {
       take(data.subset(rows, storage));
     });
   };
-  return {data.feature_count(), data.class_count, read, {}, data.class_weights()};
+  return {data.feature_count(),         data.class_count, read, {}, data.class_weights(), nullptr,
+          &StreamedDesign<Scalar>::make};
 }
 
 }  // namespace discern::detail

@@ -7,9 +7,10 @@
 #include <vector>
 
 #include "discern/core/affine_map.hpp"
+#include "discern/core/design_source.hpp"
 #include "discern/core/limits.hpp"
+#include "discern/linalg/cholesky.hpp"
 #include "discern/samples/sample_block.hpp"
-#include "discern/samples/sums.hpp"
 
 namespace discern::detail {
 
@@ -74,8 +75,22 @@ class Design {
   virtual void for_each_block(const Visit& visit) const { visit(held_); }
   virtual void sum_over_shards(double* /*values*/, Index /*size*/) const {}
 
-  /// The sums of each fold, if they stand in for the samples.
-  virtual const std::vector<Sums>* folds() const { return nullptr; }
+  /// A solver that works by passes calls this first. Returns the factor of `gram` + penalty.
+  virtual Cholesky<Scalar> begin_passes(double penalty) { return {gram.matrix, penalty}; }
+
+  /// The blocks may hold the samples in another basis. These take the first columns of weights
+  /// into that basis, and those of the sums RX' out of it.
+  virtual void to_blocks(Matrix<Scalar>& /*weights*/) const {}
+  virtual void from_blocks(Matrix<Scalar>& /*correlations*/) const {}
+
+  /// Whether it has only sums, and so validates a penalty itself.
+  virtual bool has_folds() const { return false; }
+
+  /// Then this is the error at each penalty, with the features times their factors if there are
+  /// any. It is empty if nothing can be held out.
+  virtual std::function<double(double)> fold_error(const Vector<Scalar>& /*factors*/) const {
+    return {};
+  }
 
   /// The Gram matrix that the samples would have with each feature multiplied by its factor.
   virtual Gram<Scalar> scaled_gram(const Vector<Scalar>& factors) const = 0;
@@ -91,16 +106,18 @@ class Design {
 
   /// The mean of the one-hot labels: the intercept of any fit to them.
   Vector<Scalar> priors() const {
-    return class_weights * static_cast<Scalar>(centred ? 1 / weight : 0);
+    Vector<Scalar> shares = class_weights;
+    scale(shares, centred ? 1 / weight : 0);
+    return shares;
   }
 
   /// The squared error of predicting the labels by `priors()` alone.
-  double label_energy() const { return weight - class_weights.dot(priors()); }
+  double label_energy() const { return weight - dot(class_weights, priors()); }
 
   /// The map on the caller's samples that gives `weights` * X + `offset`.
-  AffineMap<Scalar> on_raw_samples(const Matrix<Scalar>& weights,
-                                   const Vector<Scalar>& offset) const {
-    return affine_about<Scalar>(weights * scales.asDiagonal(), mean, offset);
+  AffineMap<Scalar> on_raw_samples(Matrix<Scalar> weights, const Vector<Scalar>& offset) const {
+    for (Index j = 0; j < weights.cols(); ++j) scale(column(weights, j), scales(j));
+    return affine_about<Scalar>(weights, mean, offset);
   }
 
  protected:
@@ -118,9 +135,10 @@ class Design {
 
 template <typename Scalar>
 void Design<Scalar>::describe_features(const Vector<double>& true_mean) {
-  scales.setOnes(feature_count());
+  scales.resize(feature_count());
   spreads.resize(feature_count());
   for (Index j = 0; j < feature_count(); ++j) {
+    scales(j) = 1;
     const double variance = energies(j) / weight - (centred ? 0 : true_mean(j) * true_mean(j));
     spreads(j) = static_cast<Scalar>(std::sqrt(greater(variance, 0.0)));
   }
@@ -145,12 +163,13 @@ void Design<Scalar>::rescale(Gram<Scalar> scaled) {
   const Vector<Scalar> factors = std::exchange(scaled.factors, {});
   gram = std::move(scaled);
   parallel_shares(held_.size(), as_double(held_.X.size()), [&](Index first, Index size) {
-    for (Index i = first; i < first + size; ++i) held_.X.col(i).array() *= factors.array();
+    for (Index i = first; i < first + size; ++i)
+      multiply(column(held_.X, i), column(held_.X, i), factors);
   });
   for (Index j = 0; j < feature_count(); ++j) {
     scales(j) *= factors(j);
     energies(j) *= size_product(factors(j), factors(j));
-    label_products.col(j) *= factors(j);
+    scale(column(label_products, j), factors(j));
   }
 }
 
@@ -160,7 +179,10 @@ double Design<Scalar>::normalize() {
   const auto factor = static_cast<Scalar>(std::sqrt(weight / gram.energy));
   Matrix<Scalar>& G = gram.matrix;
   parallel_shares(G.cols(), as_double(G.size()), [&](Index first, Index size) {
-    for (Index j = first; j < first + size; ++j) G.col(j) = G.col(j) * factor * factor;
+    for (Index j = first; j < first + size; ++j) {
+      scale(column(G, j), factor);  // Its square may be out of range.
+      scale(column(G, j), factor);
+    }
   });
   rescale({std::move(G), Vector<Scalar>::Constant(feature_count(), factor), weight,
            gram.intercept_eigenvalue * factor * factor});

@@ -7,8 +7,16 @@
 #include "discern/core/kernels/product.hpp"
 #include "discern/core/random.hpp"
 #include "discern/core/training_set.hpp"
+#include "discern/linalg/runs.hpp"
 
 namespace discern::detail {
+
+template <typename Scalar>
+Vector<Scalar> to_vector(const std::vector<double>& values) {
+  Vector<Scalar> vector(count(values));
+  for (Index i = 0; i < vector.size(); ++i) vector(i) = static_cast<Scalar>(values[i]);
+  return vector;
+}
 
 /// Some samples X of a `Design`, in memory, and the products that solvers ask of them.
 /// Each column has been centred, scaled, and multiplied by the root of its sample's weight.
@@ -34,9 +42,10 @@ struct SampleBlock {
   void add_by_class(const View<Scalar>& Z, Index first, Matrix<Scalar>& sums) const {
     if (classes.empty()) return;
     parallel_shares(Z.rows(), size_product(Z.rows(), Z.cols()), [&](Index row, Index rows) {
-      const auto part = Z.middleRows(row, rows).stored();
-      for (Index i = 0; i < Z.cols(); ++i)
-        sums.col(classes[first + i]).segment(row, rows) += roots(first + i) * part.col(i);
+      for (Index i = 0; i < Z.cols(); ++i) {
+        add_scaled(column(sums, classes[first + i]).part(row, rows), roots(first + i),
+                   Z.block(row, i, rows, 1));
+      }
     });
   }
 
@@ -48,9 +57,8 @@ struct SampleBlock {
     return H;
   }
 
-  /// Takes the weights and classes of `data`, and makes room for its samples.
+  /// Takes the weights and classes of `data`.
   void label_as(const TrainingSet<Scalar>& data) {
-    X.resize(data.feature_count(), data.sample_count());
     roots.resize(data.sample_count());
     for (Index i = 0; i < roots.size(); ++i)
       roots(i) = static_cast<Scalar>(std::sqrt(data.weight(i)));

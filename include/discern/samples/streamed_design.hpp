@@ -4,6 +4,7 @@
 #include <exception>
 #include <iterator>
 #include <map>
+#include <memory>
 #include <numeric>
 
 #include "discern/core/batch_source.hpp"
@@ -17,7 +18,10 @@ template <typename Scalar>
 class StreamedDesign final : public SummedDesign<Scalar> {
  public:
   /// `source` must outlive this.
-  StreamedDesign(const BatchSource<Scalar>& source, bool centre);
+  StreamedDesign(const BatchSource<Scalar>& source, const DesignRequest& request);
+
+  static std::unique_ptr<Design<Scalar>> make(const BatchSource<Scalar>& source,
+                                              const DesignRequest& request);
 
   void for_each_block(const typename Design<Scalar>::Visit& visit) const override;
   void sum_over_shards(double* values, Index size) const override;
@@ -38,24 +42,27 @@ class StreamedDesign final : public SummedDesign<Scalar> {
     std::uint64_t last_group = ~std::uint64_t{0};
   };
 
+  static BatchSource<Scalar> with_balanced_classes(const BatchSource<Scalar>& source);
   static void keep(const TrainingSet<Scalar>& batch, Keeper& keeper);
   void hold(const Keeper& keeper);
   Sums of_all_shards(const Sums& own) const;
   void prepare(const TrainingSet<Scalar>& batch, SampleBlock<Scalar>& block) const;
 
-  const BatchSource<Scalar>& source_;
+  BatchSource<Scalar> source_;
   double own_weight_ = 0;
   mutable std::exception_ptr failure_;  // Of this shard, until the next sum tells the others.
 };
 
 template <typename Scalar>
-StreamedDesign<Scalar>::StreamedDesign(const BatchSource<Scalar>& source, bool centre)
-    : SummedDesign<Scalar>(centre), source_(source) {
+StreamedDesign<Scalar>::StreamedDesign(const BatchSource<Scalar>& source,
+                                       const DesignRequest& request)
+    : SummedDesign<Scalar>(request.centre),
+      source_(request.weighting == ClassWeight::balanced ? with_balanced_classes(source) : source) {
   check_system_size("the number of features of a stream", source.feature_count);
   Sums sums;
   sums.grow(source.feature_count, source.class_count);
   Keeper keeper;
-  read_on_every_shard<Scalar>(source, [&](const TrainingSet<Scalar>& batch) {
+  read_on_every_shard<Scalar>(source_, [&](const TrainingSet<Scalar>& batch) {
     Indices every(batch.sample_count());
     std::iota(every.begin(), every.end(), 0);
     sums.add(batch, every);
@@ -66,6 +73,24 @@ StreamedDesign<Scalar>::StreamedDesign(const BatchSource<Scalar>& source, bool c
   require(sums.class_weights.minCoeff() > 0, same_rows);
   this->summarise(sums);
   hold(keeper);
+}
+
+template <typename Scalar>
+std::unique_ptr<Design<Scalar>> StreamedDesign<Scalar>::make(const BatchSource<Scalar>& source,
+                                                             const DesignRequest& request) {
+  return std::make_unique<StreamedDesign>(source, request);
+}
+
+template <typename Scalar>
+BatchSource<Scalar> StreamedDesign<Scalar>::with_balanced_classes(
+    const BatchSource<Scalar>& source) {
+  BatchSource<Scalar> weighted = source;
+  weighted.read = [&source, factors = balancing_factors(source.class_weights)](
+                      const typename BatchSource<Scalar>::Take& take) {
+    source.read(
+        [&](const TrainingSet<Scalar>& batch) { take(with_class_factors(batch, factors)); });
+  };
+  return weighted;
 }
 
 template <typename Scalar>
@@ -130,6 +155,7 @@ template <typename Scalar>
 void StreamedDesign<Scalar>::prepare(const TrainingSet<Scalar>& batch,
                                      SampleBlock<Scalar>& block) const {
   block.label_as(batch);
+  block.X.resize(batch.feature_count(), batch.sample_count());
   parallel_shares(block.size(), as_double(block.X.size()), [&](Index first, Index size) {
     batch.samples.middleCols(first, size).copy_to(block.X.middleCols(first, size));
     for (Index i = first; i < first + size; ++i)

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <utility>
-#include <vector>
-
 #include "discern/samples/design.hpp"
+#include "discern/samples/sums.hpp"
 
 namespace discern::detail {
 
@@ -11,13 +9,8 @@ namespace discern::detail {
 template <typename Scalar>
 class SummedDesign : public Design<Scalar> {
  public:
-  /// The `folds` choose an automatic penalty, and must outlive this.
-  SummedDesign(const Sums& sums, bool centre, const std::vector<Sums>* folds = nullptr)
-      : Design<Scalar>(centre, false), folds_(folds) {
-    summarise(sums);
-  }
+  SummedDesign(const Sums& sums, bool centre) : Design<Scalar>(centre, false) { summarise(sums); }
 
-  const std::vector<Sums>* folds() const override { return folds_; }
   Gram<Scalar> scaled_gram(const Vector<Scalar>& factors) const override;
 
  protected:
@@ -25,7 +18,6 @@ class SummedDesign : public Design<Scalar> {
   void summarise(const Sums& sums);
 
  private:
-  const std::vector<Sums>* folds_ = nullptr;
   Matrix<double> scatter_;  // In double and in the caller's units, so that scaling loses nothing.
 };
 

@@ -1,30 +1,14 @@
 #pragma once
 
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "discern/core/training_set.hpp"
 #include "discern/linalg/gram.hpp"
+#include "discern/linalg/runs.hpp"
 
 namespace discern::detail {
-
-template <typename Scalar>
-Vector<Scalar> to_vector(const std::vector<double>& values) {
-  return Eigen::Map<const Vector<double>>(values.data(), count(values)).cast<Scalar>();
-}
-
-/// sum / weight. Where that is within rounding of one of the samples it is that sample's value, so
-/// that centring turns a constant feature into exact zeros and not into noise.
-template <typename Sample, typename Scalar = typename Sample::Scalar>
-Vector<Scalar> mean_of(const Vector<double>& sum, double weight, const Sample& any_sample) {
-  Vector<Scalar> mean(sum.size());
-  for (Index j = 0; j < sum.size(); ++j) {
-    const double value = sum(j) / weight;
-    const bool constant = std::abs(value - any_sample(j)) <= 1e-13 * std::abs(value);
-    mean(j) = constant ? any_sample(j) : static_cast<Scalar>(value);
-  }
-  return mean;
-}
 
 /// All that least squares onto one-hot labels needs to know of a set of weighted samples.
 ///
@@ -38,8 +22,22 @@ struct Sums {
 
   Index feature_count() const { return origin.size(); }
   Index class_count() const { return class_weights.size(); }
-  double weight() const { return class_weights.sum(); }
-  Vector<double> mean() const { return origin + class_sums.rowwise().sum() / weight(); }
+  double weight() const { return sum_of(class_weights); }
+
+  Vector<double> mean() const {
+    Vector<double> result = origin;
+    const double total = weight();
+    const Vector<double> sum = total_sum();
+    for (Index j = 0; j < sum.size(); ++j) result(j) += sum(j) / total;
+    return result;
+  }
+
+  /// The sum of x - origin.
+  Vector<double> total_sum() const {
+    Vector<double> sum = Vector<double>::Zero(feature_count());
+    for (Index c = 0; c < class_count(); ++c) add_scaled(sum, 1, column(class_sums, c));
+    return sum;
+  }
 
   /// The sum of (x - point)(x - point)'.
   Matrix<double> scatter_about(const Vector<double>& point) const {
@@ -51,20 +49,21 @@ struct Sums {
 
   /// The sum of x - point over each class; one class a row.
   Matrix<double> label_products_about(const Vector<double>& point) const {
-    Matrix<double> sums = class_sums;
-    for (Index c = 0; c < class_count(); ++c) sums.col(c) += class_weights(c) * (origin - point);
-    return sums.transpose();
+    Matrix<double> sums(class_count(), feature_count());
+    for (Index j = 0; j < feature_count(); ++j) {
+      for (Index c = 0; c < class_count(); ++c)
+        sums(c, j) = class_sums(j, c) + class_weights(c) * (origin(j) - point(j));
+    }
+    return sums;
   }
 
   void grow(Index features, Index classes) {
     features = greater(features, feature_count());
     classes = greater(classes, class_count());
-    if (features > feature_count()) {
-      origin.conservativeResizeLike(Vector<double>::Zero(features));
-      products.conservativeResizeLike(Matrix<double>::Zero(features, features));
-    }
-    class_weights.conservativeResizeLike(Vector<double>::Zero(classes));
-    class_sums.conservativeResizeLike(Matrix<double>::Zero(features, classes));
+    pad(origin, features, 1);
+    pad(products, features, features);
+    pad(class_weights, classes, 1);
+    pad(class_sums, features, classes);
   }
 
   /// Adds the `chosen` samples of `data`.
@@ -100,21 +99,37 @@ struct Sums {
     }
     if (weight() == 0) origin = other.origin;
     for (Index j = 0; j < n; ++j)
-      products.col(j).tail(n - j) += factor * other.products.col(j).tail(n - j);
+      add_scaled(column(products, j).part(j, n - j), factor,
+                 column(other.products, j).part(j, n - j));
     other.add_shift_terms(origin, factor, products);
     for (Index c = 0; c < other.class_count(); ++c) {
       grow(n, classes[c] + 1);
       class_weights(classes[c]) += factor * other.class_weights(c);
-      class_sums.col(classes[c]) +=
-          factor * (other.class_sums.col(c) + other.class_weights(c) * (other.origin - origin));
+      for (Index j = 0; j < n; ++j) {
+        const double shift = other.origin(j) - origin(j);
+        class_sums(j, classes[c]) +=
+            factor * (other.class_sums(j, c) + other.class_weights(c) * shift);
+      }
     }
   }
 
  private:
+  template <typename Plain>
+  static void pad(Plain& matrix, Index rows, Index cols) {
+    if (matrix.rows() == rows && matrix.cols() == cols) return;
+    Plain larger(rows, cols);
+    for (Index j = 0; j < cols; ++j) {
+      for (Index i = 0; i < rows; ++i)
+        larger(i, j) = i < matrix.rows() && j < matrix.cols() ? matrix(i, j) : 0;
+    }
+    matrix = std::move(larger);
+  }
+
   /// lower += factor * (the products about `point` less the products about `origin`)
   void add_shift_terms(const Vector<double>& point, double factor, Matrix<double>& lower) const {
-    const Vector<double> shift = origin - point;
-    const Vector<double> partner = class_sums.rowwise().sum() + weight() / 2 * shift;
+    Vector<double> shift = origin, partner = total_sum();
+    add_scaled(shift, -1, point);
+    add_scaled(partner, weight() / 2, shift);
     add_lower_product(lower, shift, partner, factor);
     add_lower_product(lower, partner, shift, factor);
   }

@@ -12,6 +12,7 @@
 #include "discern/core/options.hpp"
 #include "discern/core/random.hpp"
 #include "discern/file/sections.hpp"
+#include "discern/samples/sample_block.hpp"
 #include "discern/samples/tally.hpp"
 
 namespace discern::detail {

@@ -64,9 +64,13 @@ Vector<Scalar> FactoredRidge<Scalar>::prepare(const Design<Scalar>& design,
   const Vector<Scalar>& roots = design.held().roots;
   Vector<double> sum = Vector<double>::Zero(targets.rows());
   for (Index i = 0; design.centred && i < targets.cols(); ++i)
-    sum += (roots(i) * roots(i) * targets.col(i)).template cast<double>();
-  Vector<Scalar> mean = (sum / design.weight).template cast<Scalar>();
-  for (Index i = 0; i < targets.cols(); ++i) targets.col(i) = (targets.col(i) - mean) * roots(i);
+    add_in_double(sum, roots(i) * roots(i), column(targets, i));
+  Vector<Scalar> mean(sum.size());
+  for (Index c = 0; c < sum.size(); ++c) mean(c) = static_cast<Scalar>(sum(c) / design.weight);
+  for (Index i = 0; i < targets.cols(); ++i) {
+    add_scaled(column(targets, i), -1, mean);
+    if (roots(i) != 1) scale(column(targets, i), roots(i));
+  }
   return mean;
 }
 
@@ -87,7 +91,7 @@ template <typename Scalar>
 Matrix<Scalar> FactoredRidge<Scalar>::prepared_labels() const {
   const SampleBlock<Scalar>& held = design_.held();
   Matrix<Scalar> H = held.labels(design_.class_count(), 0, held.size());
-  add_product(H, design_.priors(), held.roots.transpose(), -1);
+  add_product(H, design_.priors(), View<Scalar>(held.roots).transpose(), -1);
   return H;
 }
 
@@ -100,17 +104,17 @@ Matrix<Scalar> FactoredRidge<Scalar>::label_weights() const {
 template <typename Scalar>
 AffineMap<Scalar> FactoredRidge<Scalar>::solve_labels(double& objective) const {
   const Matrix<Scalar> W = label_weights();
-  objective = design_.label_energy() - inner_product(W, design_.label_products);
+  objective = design_.label_energy() - dot(W, design_.label_products);
   return design_.on_raw_samples(W, design_.priors());
 }
 
 template <typename Scalar>
 double FactoredRidge<Scalar>::label_residual() const {
   if (design_.is_wide())
-    return sum_of_squares(cholesky_.solve_right(prepared_labels())) * penalty_ * penalty_;
+    return squared_length(cholesky_.solve_right(prepared_labels())) * penalty_ * penalty_;
   const Matrix<Scalar> W = label_weights();
-  return greater(0.0, design_.label_energy() - inner_product(W, design_.label_products) -
-                          penalty_ * sum_of_squares(W));
+  return greater(
+      0.0, design_.label_energy() - dot(W, design_.label_products) - penalty_ * squared_length(W));
 }
 
 template <typename Scalar>
@@ -127,17 +131,19 @@ void FactoredRidge<Scalar>::fit_outputs(const Matrix<Scalar>& targets, Matrix<Sc
   }
   const Vector<Scalar>& roots = design_.held().roots;
   for (Index i = 0; i < outputs.cols(); ++i)
-    outputs.col(i) = outputs.col(i) * (1 / roots(i)) + mean;
+    combine(column(outputs, i), 1 / roots(i), column(outputs, i), 1, mean);
 }
 
 template <typename Scalar>
 Matrix<Scalar> FactoredRidge<Scalar>::hat_matrix() const {
-  if (!design_.is_wide()) return gram(design_.outputs(cholesky_.factor().inverse()).transpose());
+  if (!design_.is_wide())
+    return gram(View<Scalar>(design_.outputs(cholesky_.factor().inverse())).transpose());
   Matrix<Scalar> hat = cholesky_.hat_matrix();
   const double added = design_.gram.intercept_eigenvalue;
   const Vector<Scalar>& roots = design_.held().roots;
   if (added > 0)
-    add_product(hat, roots, roots.transpose(), -added / (added + penalty_) / design_.weight);
+    add_product(hat, roots, View<Scalar>(roots).transpose(),
+                -added / (added + penalty_) / design_.weight);
   return hat;
 }
 

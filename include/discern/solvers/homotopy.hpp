@@ -31,8 +31,8 @@ class Homotopy {
   explicit Homotopy(const Dictionary<Scalar>& dictionary)
       : dictionary_(dictionary), active_(dictionary), slopes_(dictionary.padded_size()) {}
 
-  /// The code of the signal y, given D'y.
-  SparseCode<Scalar> solve(const Scalar* correlations, Scalar lambda);
+  /// The code of the signal y, given D'y, over all the atoms but those that are `left_out`.
+  SparseCode<Scalar> solve(const Scalar* correlations, Scalar lambda, const Indices& left_out = {});
 
   static SparseCodes<Scalar> code(const Dictionary<Scalar>& dictionary, const View<Scalar>& signals,
                                   double lambda);
@@ -53,11 +53,13 @@ class Homotopy {
 };
 
 template <typename Scalar>
-SparseCode<Scalar> Homotopy<Scalar>::solve(const Scalar* correlations, Scalar lambda) {
+SparseCode<Scalar> Homotopy<Scalar>::solve(const Scalar* correlations, Scalar lambda,
+                                           const Indices& left_out) {
   const Index K = dictionary_.size();
   correlations_.setZero(dictionary_.padded_size());
   correlations_.head(K) = Eigen::Map<const Vector<Scalar>>(correlations, K);
   eligible_ = (dictionary_.squares().array() > 0).template cast<Scalar>();
+  for (const Index atom : left_out) eligible_(atom) = 0;
   active_.clear();
   values_.clear();
   signs_.clear();
@@ -65,7 +67,7 @@ SparseCode<Scalar> Homotopy<Scalar>::solve(const Scalar* correlations, Scalar la
   set_aside_.clear();
   stalls_ = 0;
 
-  Scalar penalty = correlations_.cwiseAbs().maxCoeff();
+  Scalar penalty = correlations_.cwiseProduct(eligible_).cwiseAbs().maxCoeff();
   const Scalar rounding = epsilon<Scalar> * penalty;
   const Scalar end = greater(lambda, 8 * rounding);
   for (Index steps = 0; penalty > end; ++steps) {

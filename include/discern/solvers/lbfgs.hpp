@@ -4,8 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "discern/core/precompiled.hpp"
-#include "discern/core/types.hpp"
+#include "discern/linalg/runs.hpp"
 
 namespace discern::detail {
 
@@ -18,10 +17,14 @@ namespace discern::detail {
 template <typename Scalar>
 class Lbfgs {
  public:
+  Lbfgs() = default;
+
   /// It settles when the step and the gradient are below `tolerance` times the size of the point.
   Lbfgs(Vector<Scalar> start, double tolerance)
       : tolerance_(greater<double>(tolerance, 4 * epsilon<Scalar>)),
         trial_(std::move(start)),
+        gradient_(trial_.size()),
+        direction_(trial_.size()),
         moves_(trial_.size(), memory),
         gradient_changes_(trial_.size(), memory) {}
 
@@ -29,7 +32,7 @@ class Lbfgs {
   const Vector<Scalar>& trial() const { return trial_; }
 
   /// Takes the function's value and gradient at `trial()`.
-  void advance(double value, const Vector<Scalar>& gradient);
+  void advance(double value, Run<const Scalar> gradient);
 
   /// The best point so far, and the value there.
   const Vector<Scalar>& point() const { return point_; }
@@ -40,10 +43,10 @@ class Lbfgs {
  private:
   static constexpr Index memory = 8;
 
-  void remember(const Vector<Scalar>& gradient);
+  void remember(Run<const Scalar> gradient);
   void find_direction();
 
-  double tolerance_;
+  double tolerance_ = 0;
   Vector<Scalar> trial_, point_, gradient_, direction_;
   double value_ = infinity;
   double step_ = 1;  // From `point_` to `trial_`, in units of `direction_`.
@@ -56,10 +59,10 @@ class Lbfgs {
 };
 
 template <typename Scalar>
-void Lbfgs<Scalar>::advance(double value, const Vector<Scalar>& gradient) {
+void Lbfgs<Scalar>::advance(double value, Run<const Scalar> gradient) {
   if (settled_) return;
   const double noise = 64 * epsilon<Scalar> * std::abs(value);
-  const double gradient_size = gradient.norm();
+  const double gradient_size = std::sqrt(squared_length(gradient));
   // Once rounding hides all progress, the point is as near the optimum as a Scalar can tell.
   const bool progress = value < value_ - noise || gradient_size < least_gradient_;
   idle_trials_ = progress ? 0 : idle_trials_ + 1;
@@ -67,60 +70,62 @@ void Lbfgs<Scalar>::advance(double value, const Vector<Scalar>& gradient) {
   settled_ = idle_trials_ >= 20;
 
   if (point_.size() > 0) {
-    const double slope = gradient_.dot(direction_);
-    const double new_slope = gradient.dot(direction_);
+    const double slope = dot(gradient_, direction_);
+    const double new_slope = dot(gradient, direction_);
     // Near the optimum the values differ only by rounding, but the slopes still tell.
     const bool lower = value <= value_ + 1e-4 * step_ * slope - noise ||
                        (value <= value_ + noise && new_slope <= -0.9 * slope);
     if (!lower) {
       const double to_minimum = slope / (slope - new_slope);
       step_ *= to_minimum > 0.02 ? lesser(to_minimum, 0.7) : 0.02;
-      trial_ = point_ + static_cast<Scalar>(step_) * direction_;
+      combine(trial_, 1, point_, step_, direction_);
       return;
     }
     remember(gradient);
   }
   point_ = trial_;
   value_ = value;
-  gradient_ = gradient;
+  set_scaled(gradient_, 1, gradient);
   find_direction();
-  const double distance = greater<double>(direction_.norm(), gradient_size);
-  settled_ = settled_ || distance <= tolerance_ * point_.norm();
+  const double distance = greater<double>(std::sqrt(squared_length(direction_)), gradient_size);
+  settled_ = settled_ || distance <= tolerance_ * std::sqrt(squared_length(point_));
   step_ = 1;
-  trial_ += direction_;
+  add_scaled(trial_, 1, direction_);
 }
 
 template <typename Scalar>
-void Lbfgs<Scalar>::remember(const Vector<Scalar>& gradient) {
-  const double curvature = step_ * direction_.dot(gradient - gradient_);
+void Lbfgs<Scalar>::remember(Run<const Scalar> gradient) {
+  Vector<Scalar> change(gradient.size());
+  combine(change, 1, gradient, -1, gradient_);
+  const double curvature = step_ * dot(direction_, change);
   if (!(curvature > 1e-30)) return;
   const Index slot = remembered_++ % memory;
-  moves_.col(slot) = static_cast<Scalar>(step_) * direction_;
-  gradient_changes_.col(slot) = gradient - gradient_;
+  set_scaled(column(moves_, slot), step_, direction_);
+  set_scaled(column(gradient_changes_, slot), 1, change);
   curvatures_[slot] = curvature;
 }
 
 template <typename Scalar>
 void Lbfgs<Scalar>::find_direction() {
-  direction_ = -gradient_;
+  set_scaled(direction_, -1, gradient_);
   if (remembered_ == 0) return;
   const Index oldest = greater<Index>(0, remembered_ - memory);
   double shares[memory] = {};
   for (Index k = remembered_ - 1; k >= oldest; --k) {
     const Index slot = k % memory;
-    shares[slot] = moves_.col(slot).dot(direction_) / curvatures_[slot];
-    direction_ -= static_cast<Scalar>(shares[slot]) * gradient_changes_.col(slot);
+    shares[slot] = dot(column(moves_, slot), direction_) / curvatures_[slot];
+    add_scaled(direction_, -shares[slot], column(gradient_changes_, slot));
   }
   const Index last = (remembered_ - 1) % memory;
-  direction_ *= static_cast<Scalar>(curvatures_[last] / gradient_changes_.col(last).squaredNorm());
+  scale(direction_, curvatures_[last] / squared_length(column(gradient_changes_, last)));
   for (Index k = oldest; k < remembered_; ++k) {
     const Index slot = k % memory;
-    const double along = gradient_changes_.col(slot).dot(direction_) / curvatures_[slot];
-    direction_ += static_cast<Scalar>(shares[slot] - along) * moves_.col(slot);
+    const double along = dot(column(gradient_changes_, slot), direction_) / curvatures_[slot];
+    add_scaled(direction_, shares[slot] - along, column(moves_, slot));
   }
-  if (direction_.dot(gradient_) < 0) return;
+  if (dot(direction_, gradient_) < 0) return;
   remembered_ = 0;  // Rounding has spoiled the memory.
-  direction_ = -gradient_;
+  set_scaled(direction_, -1, gradient_);
 }
 
 DISCERN_COMPILE_ONCE(class Lbfgs);

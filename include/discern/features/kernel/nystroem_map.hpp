@@ -10,7 +10,9 @@
 #include "discern/core/limits.hpp"
 #include "discern/features/feature_map.hpp"
 #include "discern/features/kernel/blending.hpp"
+#include "discern/features/kernel/kernel_design.hpp"
 #include "discern/features/kernel/whitening.hpp"
+#include "discern/samples/dense_design.hpp"
 #include "discern/samples/distinct_samples.hpp"
 #include "discern/solvers/k_means.hpp"
 
@@ -27,8 +29,10 @@ class NystroemMap : public FeatureMap<Scalar> {
   void fit(const TrainingSet<Scalar>& data, FitReport& choices) override {
     fit_landmarks(data, DistinctSamples<Scalar>(data), choices);
   }
-  void fit_apply(TrainingSet<Scalar>& data, SampleStorage<Scalar>& storage,
-                 FitReport& choices) override;
+
+  /// Fits this map, and then `model` behind it.
+  FitReport fit_with(Model<Scalar>& model, const TrainingSet<Scalar>& data,
+                     const ProgressCallback& progress, FitReport& choices);
 
   void put_before(Stages<Scalar>& after) const override {
     after.put_first(whitening_);
@@ -62,6 +66,16 @@ class NystroemMap : public FeatureMap<Scalar> {
   Landmarks<Scalar> cluster_centres(const TrainingSet<Scalar>& data,
                                     const DistinctSamples<Scalar>& distinct, Index wanted) const;
 
+  bool has_every_sample(const DistinctSamples<Scalar>& distinct) const {
+    return this->keeps_samples() && whitening_->input_count() == distinct.size();
+  }
+
+  /// `values` are from `fit_landmarks`, or empty if they are not to stand for inner products.
+  std::unique_ptr<Design<Scalar>> design_of(const TrainingSet<Scalar>& data,
+                                            const DistinctSamples<Scalar>& distinct,
+                                            Matrix<Scalar> values,
+                                            const DesignRequest& request) const;
+
   /// The kernel between all the samples, from that between the distinct ones.
   static Matrix<Scalar> repeated(const Matrix<Scalar>& kernel, const Indices& kinds) {
     Matrix<Scalar> all(count(kinds), count(kinds));
@@ -72,33 +86,48 @@ class NystroemMap : public FeatureMap<Scalar> {
   }
 
   std::shared_ptr<const WhiteningStage<Scalar>> whitening_;
+  // Only a fit needs these two.
+  Indices classes_;  // Of the landmarks.
   double penalty_ = 0;
 };
 
 template <typename Scalar>
-void NystroemMap<Scalar>::fit_apply(TrainingSet<Scalar>& data, SampleStorage<Scalar>& storage,
-                                    FitReport& choices) {
+FitReport NystroemMap<Scalar>::fit_with(Model<Scalar>& model, const TrainingSet<Scalar>& data,
+                                        const ProgressCallback& progress, FitReport& choices) {
   const DistinctSamples<Scalar> distinct(data);
   Matrix<Scalar> values = fit_landmarks(data, distinct, choices);
+  if (!has_every_sample(distinct) || 4 * data.sample_count() > 5 * values.rows())
+    values.resize(0, 0);
+  const auto designs = [&](const DesignRequest& request) {
+    auto design = design_of(request.weighting == ClassWeight::balanced ? balanced(data) : data,
+                            distinct, std::move(values), request);
+    design->known_penalty = penalty_;
+    return design;
+  };
+  return model.fit_behind({{kernel(), whitening_}}, designs, data, progress);
+}
+
+template <typename Scalar>
+std::unique_ptr<Design<Scalar>> NystroemMap<Scalar>::design_of(
+    const TrainingSet<Scalar>& data, const DistinctSamples<Scalar>& distinct, Matrix<Scalar> values,
+    const DesignRequest& request) const {
   const Matrix<Scalar>& L = whitening_->factor();
   const Index N = data.sample_count();
-  if (L.rows() < distinct.size() || !this->keeps_samples()) {
-    values.resize(0, 0);
-    storage.dense = Stages<Scalar>{{kernel()}}.outputs(data.view());
-    Triangular<Scalar>(L).solve(storage.dense);
+  if (request.by_passes && KernelDesign<Scalar>::pays(N, L.rows(), data.class_count))
+    return std::make_unique<KernelDesign<Scalar>>(data, *kernel(), L, classes_, request.centre);
+
+  Matrix<Scalar> features;
+  if (has_every_sample(distinct)) {
+    // A landmark's features are its row of L, and their inner products are the kernel itself.
+    features = View<Scalar>(L).transpose().copy();
+    if (N > L.rows()) features = View<Scalar>(features).copy_columns(distinct.kinds);
+    mirror_lower(values);
+    if (N > L.rows() && values.size() > 0) values = repeated(values, distinct.kinds);
   } else {
-    // Every sample is a landmark, so its features are its row of L, and their inner products are
-    // the kernel itself.
-    storage.dense = View<Scalar>(L).transpose().copy();
-    if (N > L.rows()) storage.dense = View<Scalar>(storage.dense).copy_columns(distinct.kinds);
-    if (4 * N <= 5 * L.rows()) {
-      mirror_lower(values);
-      if (N > L.rows()) values = repeated(values, distinct.kinds);
-      data.inner_products = std::make_shared<const Matrix<Scalar>>(std::move(values));
-    }
+    features = Stages<Scalar>{{kernel()}}.outputs(data.view());
+    Triangular<Scalar>(L).solve(features);
   }
-  data.replace_samples({storage.dense});
-  data.known_penalty = penalty_;
+  return std::make_unique<DenseDesign<Scalar>>(std::move(features), values, data, request.centre);
 }
 
 template <typename Scalar>
@@ -120,6 +149,7 @@ Matrix<Scalar> NystroemMap<Scalar>::fit_landmarks(const TrainingSet<Scalar>& dat
           ? Landmarks<Scalar>{kernel()->embed(data.samples.copy_columns(distinct.firsts)),
                               pick(data.classes, distinct.firsts), std::vector<bool>(M, true)}
           : cluster_centres(data, distinct, M);
+  classes_ = marks.classes;
   kernel()->landmarks = this->keeps_samples() ? std::move(marks.points) : marks.blended(seed());
   Matrix<Scalar> values = WhiteningStage<Scalar>::landmark_kernel(*kernel());
   whitening_ = std::make_shared<WhiteningStage<Scalar>>(kernel(), values);

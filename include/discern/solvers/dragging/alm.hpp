@@ -19,9 +19,20 @@ class DraggingByAlm {
  private:
   using Point = typename TargetProblem<Scalar>::Point;
 
+  /// The matrix of the targets' size that has the entries `entry(k)`.
+  template <typename Entry>
+  Matrix<Scalar> entries(const Entry& entry) const {
+    Matrix<Scalar> result(Y_.rows(), Y_.cols());
+    for (Index k = 0; k < result.size(); ++k) result(k) = entry(k);
+    return result;
+  }
+
   Matrix<Scalar> update_targets(const Matrix<Scalar>& F, const Matrix<Scalar>& E,
                                 const Matrix<Scalar>& U, const Matrix<Scalar>& H) const {
-    return (F + alpha_ * (Y_ + Y_.cwiseProduct(E)) + mu_ * U - H) / (1 + alpha_ + mu_);
+    const Scalar share = 1 / (1 + alpha_ + mu_);
+    return entries([&](Index k) {
+      return share * (F(k) + alpha_ * (Y_(k) + Y_(k) * E(k)) + mu_ * U(k) - H(k));
+    });
   }
 
   Matrix<Scalar> update_copy(const Matrix<Scalar>& T, const Matrix<Scalar>& H) const;
@@ -29,7 +40,10 @@ class DraggingByAlm {
   /// The slack of the next T. That of the last one would hold each step to about 1 / alpha.
   Matrix<Scalar> update_slack(const Matrix<Scalar>& F, const Matrix<Scalar>& U,
                               const Matrix<Scalar>& H) const {
-    return (Y_.cwiseProduct(F + mu_ * U - H).array() / (1 + mu_) - 1).cwiseMax(Scalar(0));
+    const Scalar share = 1 / (1 + mu_);
+    return entries([&](Index k) {
+      return greater<Scalar>(share * Y_(k) * (F(k) + mu_ * U(k) - H(k)) - 1, 0);
+    });
   }
 
   /// The squared sizes of T - U, and of the objective's gradient in T.
@@ -64,10 +78,10 @@ DraggingResult<Scalar> DraggingByAlm<Scalar>::solve(Iterations iterations) {
   bool settled = false;
   do {
     E = update_slack(F, U, H);
-    T = update_targets(F, E, U, H);  // eq. 21
-    U = update_copy(T, H);           // eq. 22
-    H += mu_ * (T - U);              // eq. 23
-    problem_.fit(now);               // W and b, by a ridge system that is factorised once
+    T = update_targets(F, E, U, H);                                    // eq. 21
+    U = update_copy(T, H);                                             // eq. 22
+    H = entries([&](Index k) { return H(k) + mu_ * (T(k) - U(k)); });  // eq. 23
+    problem_.fit(now);  // W and b, by a ridge system that is factorised once
 
     const Residuals residuals = find_residuals(now, E, U, H);
     settled =
@@ -81,12 +95,12 @@ DraggingResult<Scalar> DraggingByAlm<Scalar>::solve(Iterations iterations) {
 template <typename Scalar>
 Matrix<Scalar> DraggingByAlm<Scalar>::update_copy(const Matrix<Scalar>& T,
                                                   const Matrix<Scalar>& H) const {
-  Matrix<Scalar> U = T + H / mu_;
+  Matrix<Scalar> U(T.rows(), T.cols());
+  combine(U, 1, T, 1 / mu_, H);
+  const Scalar kept = mu_ / (beta_ + mu_);
   const Matrix<Scalar> means = problem_.class_means(U);
-  for (Index i = 0; i < U.cols(); ++i) {
-    const auto mean = means.col(problem_.class_of(i));
-    U.col(i) = mean + (U.col(i) - mean) * (mu_ / (beta_ + mu_));
-  }
+  for (Index i = 0; i < U.cols(); ++i)
+    combine(column(U, i), kept, column(U, i), 1 - kept, column(means, problem_.class_of(i)));
   return U;
 }
 
@@ -94,13 +108,17 @@ template <typename Scalar>
 auto DraggingByAlm<Scalar>::find_residuals(const Point& now, const Matrix<Scalar>& E,
                                            const Matrix<Scalar>& U, const Matrix<Scalar>& H) const
     -> Residuals {
-  const Eigen::Array2d sums = problem_.sum_over_samples([&](Index i, Vector<Scalar>& gradient) {
-    const auto t = now.T.col(i);
-    gradient = t - Y_.col(i) - Y_.col(i).cwiseProduct(E.col(i));
-    gradient = alpha_ * gradient + t - now.outputs.col(i) + H.col(i);
-    return Eigen::Array2d((t - U.col(i)).squaredNorm(), gradient.squaredNorm());
+  const auto [primal, dual] = problem_.sum_over_samples([&](Index i, Vector<Scalar>& /*scratch*/) {
+    typename TargetProblem<Scalar>::TwoSums squares;
+    for (Index k = i * U.rows(); k < (i + 1) * U.rows(); ++k) {
+      const Scalar t = now.T(k);
+      const Scalar gradient = alpha_ * (t - Y_(k) - Y_(k) * E(k)) + t - now.outputs(k) + H(k);
+      squares.first += (t - U(k)) * (t - U(k));
+      squares.second += gradient * gradient;
+    }
+    return squares;
   });
-  return {sums(0), sums(1)};
+  return {primal, dual};
 }
 
 DISCERN_COMPILE_ONCE(class DraggingByAlm);

@@ -21,9 +21,10 @@ class DraggingInTargets {
 
  private:
   using Point = typename TargetProblem<Scalar>::Point;
+  using TwoSums = typename TargetProblem<Scalar>::TwoSums;
 
   /// Finds the T of `next`. Returns the squared sizes of the step and of that T.
-  Eigen::Array2d step(const Point& before, const Point& now, Scalar momentum, Point& next) const;
+  TwoSums step(const Point& before, const Point& now, Scalar momentum, Point& next) const;
 
   TargetProblem<Scalar> problem_;
   TargetRule<Scalar> rule_;
@@ -39,11 +40,12 @@ DraggingResult<Scalar> DraggingInTargets<Scalar>::solve(Iterations iterations) {
   const double stiffness = greater(1.0, beta_);
   double run = 0;  // Steps since the momentum was last dropped.
   while (true) {
-    const Eigen::Array2d squares = step(before, now, static_cast<Scalar>(run / (run + 3)), next);
+    const auto [squared_step, squared_size] =
+        step(before, now, static_cast<Scalar>(run / (run + 3)), next);
     problem_.fit(next);
     // A step that raises the objective is taken again without momentum. In float the objective is
     // too coarse to judge the last steps, so a rise that may be rounding is let through.
-    const double noise = epsilon<Scalar> * squares(1) / std::sqrt(as_double(next.T.size()));
+    const double noise = epsilon<Scalar> * squared_size / std::sqrt(as_double(next.T.size()));
     if (run > 0 && !(next.objective <= now.objective + noise)) {
       run = 0;
       continue;
@@ -51,23 +53,26 @@ DraggingResult<Scalar> DraggingInTargets<Scalar>::solve(Iterations iterations) {
     ++run;
     std::swap(before, now);
     std::swap(now, next);
-    const bool settled = problem_.is_settled(stiffness * stiffness * squares(0), squares(1));
+    const bool settled = problem_.is_settled(stiffness * stiffness * squared_step, squared_size);
     if (!iterations.go_on(now.objective, settled))
       return problem_.result(std::move(now), iterations);
   }
 }
 
 template <typename Scalar>
-Eigen::Array2d DraggingInTargets<Scalar>::step(const Point& before, const Point& now,
-                                               Scalar momentum, Point& next) const {
-  const Matrix<Scalar> pulls = rule_.to_mean * (now.means + momentum * (now.means - before.means));
-  return problem_.sum_over_samples([&](Index i, Vector<Scalar>& shortfall) {
-    const auto outputs = (1 + momentum) * now.outputs.col(i) - momentum * before.outputs.col(i);
-    auto t = next.T.col(i);
-    t = (1 - rule_.to_mean) * outputs + pulls.col(problem_.class_of(i));
-    problem_.find_shortfall(t, i, shortfall);
-    t += rule_.to_label * shortfall;
-    return Eigen::Array2d((t - now.T.col(i)).squaredNorm(), t.squaredNorm());
+auto DraggingInTargets<Scalar>::step(const Point& before, const Point& now, Scalar momentum,
+                                     Point& next) const -> TwoSums {
+  const double pull = rule_.to_mean;
+  Matrix<Scalar> means = now.means;
+  combine(means, 1 + momentum, now.means, -momentum, before.means);
+  return problem_.sum_over_samples([&](Index i, Vector<Scalar>& difference) {
+    const Run<Scalar> t = column(next.T, i);
+    combine(t, 1 + momentum, column(now.outputs, i), -momentum, column(before.outputs, i));
+    combine(t, 1 - pull, t, pull, column(means, problem_.class_of(i)));
+    problem_.find_shortfall(t.data(), i, difference);
+    add_scaled(t, rule_.to_label, difference);
+    combine(difference, 1, t, -1, column(now.T, i));
+    return TwoSums{squared_length(difference), squared_length(t)};
   });
 }
 

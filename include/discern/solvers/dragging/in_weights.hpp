@@ -22,7 +22,7 @@ namespace discern::detail {
 template <typename Scalar>
 class DraggingInWeights {
  public:
-  DraggingInWeights(const Design<Scalar>& design, const DraggingOptions& options);
+  DraggingInWeights(Design<Scalar>& design, const DraggingOptions& options);
 
   /// The result has no targets.
   DraggingResult<Scalar> solve(Iterations iterations);
@@ -58,23 +58,23 @@ class DraggingInWeights {
   Cholesky<Scalar> cholesky_;
   Vector<Scalar> scales_;
   Matrix<Scalar> variables_;
+  Matrix<Scalar> on_blocks_;  // The same, in the basis of the design's blocks.
   Matrix<double> total_;
   std::vector<Matrix<Scalar>> thread_sums_;
 };
 
 template <typename Scalar>
-DraggingInWeights<Scalar>::DraggingInWeights(const Design<Scalar>& design,
-                                             const DraggingOptions& options)
+DraggingInWeights<Scalar>::DraggingInWeights(Design<Scalar>& design, const DraggingOptions& options)
     : design_(design),
       options_(options),
       rule_(options.alpha, options.beta),
       rows_(round_up(design.class_count(), widest_lanes<Scalar>())),
       labels_(rows_, -1),
       curvature_(1 / (1 + 1 / (options.alpha + options.beta))),
-      cholesky_(design.gram.matrix, options.lambda / curvature_),
+      cholesky_(design.begin_passes(options.lambda / curvature_)),
       scales_(features() + 1 + (has_means() ? design.class_count() : 0)) {
   check_entries("the solver's memory", 20 * design.class_count(), variable_count());
-  scales_.setConstant(static_cast<Scalar>(std::sqrt(curvature_)));
+  std::fill_n(scales_.data(), features(), static_cast<Scalar>(std::sqrt(curvature_)));
   scales_(features()) = static_cast<Scalar>(std::sqrt(curvature_ * design.weight));
   const double hold = 1 + lesser(options.alpha, 4.0);
   const double mean_curvature = options.beta * hold / (hold + options.beta);
@@ -94,7 +94,7 @@ DraggingResult<Scalar> DraggingInWeights<Scalar>::solve(Iterations iterations) {
     move_to(searches, true);
     const Matrix<Scalar> gradients = gradient(objectives);
     parallel_for(C, size_product(20, gradients.size()),
-                 [&](Index c) { searches[c].advance(objectives(c), gradients.col(c)); });
+                 [&](Index c) { searches[c].advance(objectives(c), column(gradients, c)); });
     objective = 0;
     settled = true;
     for (const Lbfgs<Scalar>& search : searches) {
@@ -103,10 +103,12 @@ DraggingResult<Scalar> DraggingInWeights<Scalar>::solve(Iterations iterations) {
     }
   } while (iterations.go_on(objective, settled));
   move_to(searches, false);
-  return {design_.on_raw_samples(variables_.topLeftCorner(C, features()),
-                                 variables_.col(features()).head(C)),
-          {},
-          iterations.report()};
+  Vector<Scalar> intercept(C);
+  set_scaled(intercept, 1, column(variables_, features()));
+  return {
+      design_.on_raw_samples(View<Scalar>(variables_).block(0, 0, C, features()).copy(), intercept),
+      {},
+      iterations.report()};
 }
 
 /// The ridge fit to the labels Y = 2H - 1.
@@ -115,21 +117,23 @@ auto DraggingInWeights<Scalar>::start() const -> Searches {
   const Index n = features();
   const Index C = design_.class_count();
   Matrix<Scalar> whitened = design_.label_products;
-  for (Index j = 0; j < n; ++j)
-    whitened.col(j) = 2 * whitened.col(j).array() - whitened.col(j).sum();
+  for (Index j = 0; j < n; ++j) {
+    const auto sum = static_cast<Scalar>(sum_of(column(whitened, j)));
+    for (Index c = 0; c < C; ++c) whitened(c, j) = 2 * whitened(c, j) - sum;
+  }
   cholesky_.factor().solve_right_transposed(whitened);
   const Vector<Scalar> priors = design_.priors();
 
   // With a small alpha, little holds the targets in place, and a small gradient may be far out.
   const double tolerance = options_.tolerance * lesser(1.0, options_.alpha / curvature_);
-  Searches searches;
-  searches.reserve(C);
+  Searches searches(C);
   for (Index c = 0; c < C; ++c) {
     Vector<Scalar> row = Vector<Scalar>::Constant(variable_count(), -1);
-    row.head(n) = whitened.row(c).transpose();
+    for (Index j = 0; j < n; ++j) row(j) = whitened(c, j);
     row(n) = design_.centred ? 2 * priors(c) - 1 : 0;
     if (has_means()) row(n + 1 + c) = 1;
-    searches.emplace_back(row.cwiseProduct(scales_), tolerance);
+    multiply(row, row, scales_);
+    searches[c] = {std::move(row), tolerance};
   }
   return searches;
 }
@@ -138,14 +142,17 @@ template <typename Scalar>
 void DraggingInWeights<Scalar>::move_to(const Searches& searches, bool trials) {
   Matrix<Scalar> by_class = Matrix<Scalar>::Zero(variable_count(), rows_);
   for (Index c = 0; c < count(searches); ++c)
-    by_class.col(c) = (trials ? searches[c].trial() : searches[c].point()).cwiseQuotient(scales_);
+    set_scaled(column(by_class, c), 1, trials ? searches[c].trial() : searches[c].point());
   variables_ = View<Scalar>(by_class).transpose().copy();
+  for (Index j = 0; j < variable_count(); ++j) scale(column(variables_, j), 1 / scales_(j));
   cholesky_.factor().solve_right(variables_.leftCols(features()));
 }
 
 template <typename Scalar>
 Matrix<Scalar> DraggingInWeights<Scalar>::gradient(Vector<double>& objectives) {
   const Index n = features();
+  on_blocks_ = variables_;
+  design_.to_blocks(on_blocks_);
   total_.setZero(rows_, variable_count() + 1);
   design_.for_each_block([&](const SampleBlock<Scalar>& block) {
     const double work = product_work(rows_, 2 * n + 32, block.size());
@@ -158,23 +165,27 @@ Matrix<Scalar> DraggingInWeights<Scalar>::gradient(Vector<double>& objectives) {
                   &thread_objectives(0, first / share));
     });
     for (Index k = 0; k < count(thread_sums_); ++k) {
-      total_.leftCols(variable_count()) += thread_sums_[k].template cast<double>();
-      total_.col(variable_count()) += thread_objectives.col(k);
+      add_in_double(Run<double>{total_.data(), thread_sums_[k].size()}, 1, thread_sums_[k]);
+      add_scaled(column(total_, variable_count()), 1, column(thread_objectives, k));
     }
   });
   design_.sum_over_shards(total_.data(), total_.size());
 
-  Matrix<Scalar> gradients = total_.leftCols(variable_count()).template cast<Scalar>();
-  objectives = total_.col(variable_count());
+  Matrix<Scalar> gradients(rows_, variable_count());
+  for (Index k = 0; k < gradients.size(); ++k) gradients(k) = static_cast<Scalar>(total_(k));
+  design_.from_blocks(gradients);
+  objectives.resize(rows_);
+  set_scaled(objectives, 1, column(total_, variable_count()));
   for (Index j = 0; j < n; ++j) {
     // The penalty as it was factorised, which is never below the rounding error of the samples.
     const double lambda = curvature_ * cholesky_.penalties()(j);
-    gradients.col(j) += static_cast<Scalar>(lambda) * variables_.col(j);
-    objectives += lambda / 2 * variables_.col(j).template cast<double>().cwiseAbs2();
+    add_scaled(column(gradients, j), lambda, column(variables_, j));
+    for (Index c = 0; c < rows_; ++c)
+      objectives(c) += size_product(lambda / 2, variables_(c, j), variables_(c, j));
   }
-  if (!design_.centred) gradients.col(n).setZero();
+  if (!design_.centred) scale(column(gradients, n), 0);
   cholesky_.factor().solve_right_transposed(gradients.leftCols(n));
-  for (Index j = 0; j < variable_count(); ++j) gradients.col(j) *= 1 / scales_(j);
+  for (Index j = 0; j < variable_count(); ++j) scale(column(gradients, j), 1 / scales_(j));
   return View<Scalar>(gradients).transpose().copy();
 }
 
@@ -191,7 +202,7 @@ void DraggingInWeights<Scalar>::add_samples(const SampleBlock<Scalar>& block, In
   Matrix<Scalar> outputs(rows_, run);
   Vector<Scalar> run_objectives(rows_);
   for_blocks(size, run, [&](Index offset, Index width) {
-    block.outputs(variables_.leftCols(n), first + offset, outputs.leftCols(width));
+    block.outputs(on_blocks_.leftCols(n), first + offset, outputs.leftCols(width));
     run_objectives.setZero();
     with_widest_vectors([&](auto form) DISCERN_KERNEL {
       using P = Pack<Scalar, decltype(form)>;

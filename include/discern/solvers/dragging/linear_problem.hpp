@@ -3,6 +3,8 @@
 #include <optional>
 #include <utility>
 
+#include "discern/core/design_source.hpp"
+#include "discern/core/training_set.hpp"
 #include "discern/solvers/dragging/problem.hpp"
 #include "discern/solvers/dragging/scatter_weight.hpp"
 #include "discern/solvers/penalty/penalty_form.hpp"
@@ -20,6 +22,11 @@ struct LinearProblem {
   PenaltyRequest penalty;
   Targets targets = Targets::dragged;
   bool lowers_beta = false;  ///< Whether beta is only the most that `scatter_weight` may give.
+
+  DesignRequest design(ClassWeight weighting) const {
+    return {options.intercept, weighting,
+            options.solver != DraggingSolver::alm && penalty.form != PenaltyForm::scaled};
+  }
 
   template <typename Scalar>
   DraggingOptions options_for(const Vector<Scalar>& class_weights,
@@ -45,6 +52,14 @@ struct LinearFit {
   Vector<Scalar> spreads;  ///< Each feature's standard deviation.
   FitReport report;
 };
+
+/// By the solver that came with the samples.
+template <typename Scalar>
+LinearFit<Scalar> solve_sparse(const TrainingSet<Scalar>& data, const LinearProblem& problem,
+                               const ProgressCallback& progress) {
+  require(data.sparse_solver != nullptr, "these sparse samples came without their solver");
+  return data.sparse_solver(data, problem, progress);
+}
 
 /// Dragged targets are easier to fit than fixed ones, so they want less of a penalty than ridge.
 /// But targets move only where the fit leaves a residual, so a fit that passes through every sample

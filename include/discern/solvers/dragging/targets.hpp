@@ -53,26 +53,37 @@ class TargetProblem {
   }
 
   /// How far each target of a sample is short of its label, with the sign that mends it.
-  template <typename Column>
-  void find_shortfall(const Column& t, Index sample, Vector<Scalar>& shortfall) const {
-    shortfall = (-1 - t.array()).cwiseMin(Scalar(0));
-    shortfall(class_of(sample)) = greater<Scalar>(1 - t(class_of(sample)), 0);
+  void find_shortfall(const Scalar* t, Index sample, Vector<Scalar>& shortfall) const {
+    using P = Pack<Scalar>;
+    Index c = 0;
+    for (; c + P::lanes <= shortfall.size(); c += P::lanes)
+      (P::all(-1) - P::load(t + c)).at_most(P::all(0)).store(&shortfall(c));
+    for (; c < shortfall.size(); ++c) shortfall(c) = lesser<Scalar>(-1 - t[c], 0);
+    shortfall(class_of(sample)) = greater<Scalar>(1 - t[class_of(sample)], 0);
   }
 
-  /// The weighted sum of `term(i, scratch)` over the samples, whatever the number of threads.
+  struct TwoSums {
+    double first = 0, second = 0;
+  };
+
+  /// The weighted sums of `term(i, scratch)` over the samples, whatever the number of threads.
   template <typename Term>
-  Eigen::Array2d sum_over_samples(const Term& term) const {
+  TwoSums sum_over_samples(const Term& term) const {
     constexpr Index block = 128;
     const Index N = design_.held().size();
-    Eigen::Array2Xd sums = Eigen::Array2Xd::Zero(2, ceil_divide(N, block));
+    Matrix<double> sums(ceil_divide(N, block), 2);
     const double work = size_product(10, N, design_.class_count());
     parallel_blocks(N, block, work, [&](Index first, Index size) {
       Vector<Scalar> scratch(design_.class_count());
-      Eigen::Array2d sum = Eigen::Array2d::Zero();
-      for (Index i = first; i < first + size; ++i) sum += weight(i) * term(i, scratch);
-      sums.col(first / block) = sum;
+      TwoSums sum;
+      for (Index i = first; i < first + size; ++i) {
+        const TwoSums own = term(i, scratch);
+        sum = {sum.first + weight(i) * own.first, sum.second + weight(i) * own.second};
+      }
+      sums(first / block, 0) = sum.first;
+      sums(first / block, 1) = sum.second;
     });
-    return sums.rowwise().sum();
+    return {sum_of(column(sums, 0)), sum_of(column(sums, 1))};
   }
 
  private:
@@ -86,7 +97,7 @@ class TargetProblem {
 template <typename Scalar>
 auto TargetProblem<Scalar>::start() -> Point {
   Point point;
-  point.T.setConstant(design_.class_count(), design_.held().size(), -1);
+  point.T = Matrix<Scalar>::Constant(design_.class_count(), design_.held().size(), -1);
   for (Index i = 0; i < point.T.cols(); ++i) point.T(class_of(i), i) = 1;
   fit(point);
   return point;
@@ -96,14 +107,17 @@ template <typename Scalar>
 Matrix<Scalar> TargetProblem<Scalar>::class_means(const Matrix<Scalar>& T) const {
   Matrix<double> sums = Matrix<double>::Zero(T.rows(), T.rows());
   for (Index i = 0; i < T.cols(); ++i)
-    sums.col(class_of(i)) += weight(i) * T.col(i).template cast<double>();
-  return sums.cast<Scalar>() * design_.class_weights.cwiseInverse().asDiagonal();
+    add_in_double(column(sums, class_of(i)), weight(i), column(T, i));
+  Matrix<Scalar> means(T.rows(), T.rows());
+  for (Index k = 0; k < means.size(); ++k)
+    means(k) = static_cast<Scalar>(sums(k) / design_.class_weights(k / T.rows()));
+  return means;
 }
 
 template <typename Scalar>
 double TargetProblem<Scalar>::squared_size(const Matrix<Scalar>& T) const {
   double sum = 0;
-  for (Index i = 0; i < T.cols(); ++i) sum += weight(i) * T.col(i).squaredNorm();
+  for (Index i = 0; i < T.cols(); ++i) sum += weight(i) * squared_length(column(T, i));
   return sum;
 }
 
@@ -113,14 +127,16 @@ void TargetProblem<Scalar>::fit(Point& point) {
   point.means = class_means(point.T);
   const double alpha = std::isinf(options_.alpha) ? 0 : options_.alpha;
   // At the ridge fit F, |F - T|^2 + lambda |W|^2 is <T - F, T>.
-  const auto terms = [&](Index i, Vector<Scalar>& shortfall) {
-    const auto t = point.T.col(i);
-    find_shortfall(t, i, shortfall);
-    const double scatter = (t - point.means.col(class_of(i))).squaredNorm();
-    return Eigen::Array2d((t - point.outputs.col(i)).dot(t),
-                          alpha * shortfall.squaredNorm() + options_.beta * scatter);
-  };
-  point.objective = sum_over_samples(terms).sum() / 2;
+  const TwoSums sums = sum_over_samples([&](Index i, Vector<Scalar>& difference) {
+    const Run<Scalar> t = column(point.T, i);
+    find_shortfall(t.data(), i, difference);
+    const double shortfall = squared_length(difference);
+    combine(difference, 1, t, -1, column(point.means, class_of(i)));
+    const double scatter = squared_length(difference);
+    combine(difference, 1, t, -1, column(point.outputs, i));
+    return TwoSums{dot(difference, t), alpha * shortfall + options_.beta * scatter};
+  });
+  point.objective = (sums.first + sums.second) / 2;
 }
 
 DISCERN_COMPILE_ONCE(class TargetProblem);

@@ -7,7 +7,6 @@
 #include "discern/solvers/dragging/in_targets.hpp"
 #include "discern/solvers/dragging/in_weights.hpp"
 #include "discern/solvers/dragging/linear_problem.hpp"
-#include "discern/solvers/dragging/sparse_fit.hpp"
 #include "discern/solvers/penalty/automatic_penalty.hpp"
 
 namespace discern::detail {
@@ -21,7 +20,7 @@ struct TunedDragging {
                                const ProgressCallback& progress);
 
   /// At the penalty that `options` has.
-  static DraggingResult<Scalar> solve(const Design<Scalar>& design, const DraggingOptions& options,
+  static DraggingResult<Scalar> solve(Design<Scalar>& design, const DraggingOptions& options,
                                       const ProgressCallback& progress);
 };
 
@@ -29,7 +28,7 @@ template <typename Scalar>
 LinearFit<Scalar> TunedDragging<Scalar>::fit(const TrainingSet<Scalar>& data,
                                              const LinearProblem& problem,
                                              const ProgressCallback& progress) {
-  if (stays_sparse(data)) return SparseDragging<Scalar>::fit(data, problem, progress);
+  if (stays_sparse(data)) return solve_sparse(data, problem, progress);
   return fit(*design_of(data, problem.options.intercept), problem, progress);
 }
 
@@ -45,7 +44,7 @@ LinearFit<Scalar> TunedDragging<Scalar>::fit(Design<Scalar>& design, const Linea
 }
 
 template <typename Scalar>
-DraggingResult<Scalar> TunedDragging<Scalar>::solve(const Design<Scalar>& design,
+DraggingResult<Scalar> TunedDragging<Scalar>::solve(Design<Scalar>& design,
                                                     const DraggingOptions& options,
                                                     const ProgressCallback& progress) {
   const Iterations iterations(options.max_iterations, progress);

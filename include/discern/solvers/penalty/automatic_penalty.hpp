@@ -4,7 +4,6 @@
 #include <optional>
 #include <utility>
 
-#include "discern/solvers/penalty/folds.hpp"
 #include "discern/solvers/penalty/leave_one_out.hpp"
 #include "discern/solvers/penalty/penalty_form.hpp"
 #include "discern/solvers/penalty/scales.hpp"
@@ -59,12 +58,9 @@ auto AutomaticPenalty<Scalar>::search(const Gram<Scalar>& gram) const -> Candida
   const double noise = greater<double>(1e-6, 100 * epsilon<Scalar>);
 
   Candidate candidate{FoundPenalty::fallback(range.mean), nullptr};
-  if (design_.folds() != nullptr) {
-    Vector<double> factors = design_.scales.template cast<double>();
-    for (Index j = 0; j < gram.factors.size(); ++j) factors(j) *= gram.factors(j);
-    const FoldValidation folds(*design_.folds(), design_.centred, factors);
-    if (!folds.can_validate()) return candidate;
-    candidate.found = PenaltySearch(range, noise, [&](double x) { return folds.error(x); }).run();
+  if (design_.has_folds()) {
+    if (auto error = design_.fold_error(gram.factors))
+      candidate.found = PenaltySearch(range, noise, std::move(error)).run();
   } else if (probes_.judged_groups >= 2) {
     candidate.validation = std::make_unique<LeaveOneOut<Scalar>>(design_, gram, probes_, targets_);
     const auto error = [&](double penalty) { return candidate.validation->error(penalty); };
@@ -111,7 +107,7 @@ ChosenPenalty AutomaticPenalty<Scalar>::choose(Design<Scalar>& design,
     }
     if (request.most_leverage < 1)
       chosen.value = best.validation->raise_to_leverage(chosen.value, request.most_leverage);
-  } else if (design.folds() == nullptr &&
+  } else if (!design.has_folds() &&
              automatic.probes_.group_count() < count(automatic.probes_.points)) {
     chosen.choices.warnings.emplace_back(
         "no class is in two groups, so the automatic penalty could not be validated");

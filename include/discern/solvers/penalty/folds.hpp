@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
+#include <memory>
 #include <numeric>
+#include <utility>
 #include <vector>
 
-#include "discern/linalg/cholesky.hpp"
-#include "discern/samples/sums.hpp"
+#include "discern/samples/summed_design.hpp"
 
 namespace discern::detail {
 
@@ -84,5 +86,31 @@ class FoldValidation {
 
   std::vector<Split> splits_;
 };
+
+/// The design of an accumulator, whose folds of sums stand in for the samples.
+template <typename Scalar>
+class FoldedDesign final : public SummedDesign<Scalar> {
+ public:
+  FoldedDesign(FoldedSums sums, bool centre)
+      : SummedDesign<Scalar>(sums.total, centre), folds_(std::move(sums.folds)) {}
+
+  bool has_folds() const override { return true; }
+  std::function<double(double)> fold_error(const Vector<Scalar>& factors) const override;
+
+ private:
+  std::vector<Sums> folds_;
+};
+
+template <typename Scalar>
+std::function<double(double)> FoldedDesign<Scalar>::fold_error(
+    const Vector<Scalar>& factors) const {
+  Vector<double> whole = this->scales.template cast<double>();
+  for (Index j = 0; j < factors.size(); ++j) whole(j) *= factors(j);
+  const auto folds = std::make_shared<FoldValidation>(folds_, this->centred, whole);
+  if (!folds->can_validate()) return {};
+  return [folds](double penalty) { return folds->error(penalty); };
+}
+
+DISCERN_COMPILE_ONCE(class FoldedDesign);
 
 }  // namespace discern::detail

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
-#include <limits>
-#include <map>
 #include <vector>
 
 #include "discern/linalg/cholesky.hpp"
@@ -60,8 +57,8 @@ class LeaveOneOut {
   Matrix<Scalar> whitened_;  // Z. A wide design has it only for the points in `columns_`.
   Indices columns_;
   double intercept_part_ = 0;
-  Vector<double> unexplained_;                 // 1 - h for each point.
-  std::map<double, double> mean_unexplained_;  // At each penalty tried.
+  Vector<double> unexplained_;                    // 1 - h for each point.
+  std::vector<double> tried_, mean_unexplained_;  // Each penalty so far, and the mean 1 - h there.
 };
 
 template <typename Scalar>
@@ -85,28 +82,31 @@ LeaveOneOut<Scalar>::LeaveOneOut(const Design<Scalar>& design, const Gram<Scalar
   gather_targets(targets);
   if (design.is_wide()) return;
   target_products_ = targets != nullptr ? design.correlations(*targets) : design.label_products;
-  for (Index j = 0; j < gram.factors.size(); ++j) target_products_.col(j) *= gram.factors(j);
+  for (Index j = 0; j < gram.factors.size(); ++j)
+    scale(column(target_products_, j), gram.factors(j));
 }
 
 template <typename Scalar>
 void LeaveOneOut<Scalar>::gather_targets(const Matrix<Scalar>* targets) {
   const SampleBlock<Scalar>& held = design_.held();
   const Vector<Scalar> priors = design_.priors();
-  targets_.setZero(targets != nullptr ? targets->rows() : priors.size(), roots_.size());
-  target_energy_ = targets != nullptr ? sum_of_squares(*targets) : design_.label_energy();
+  targets_ =
+      Matrix<Scalar>::Zero(targets != nullptr ? targets->rows() : priors.size(), roots_.size());
+  target_energy_ = targets != nullptr ? squared_length(*targets) : design_.label_energy();
   if (targets != nullptr) worst_error_ = 0;
   for (Index p = 0; p < roots_.size(); ++p) {
-    if (targets == nullptr) targets_.col(p) = -roots_(p) * priors;
+    if (targets == nullptr) set_scaled(column(targets_, p), -roots_(p), priors);
     for (const Index i : point(p).copies) {
       const Scalar share = held.roots(i) / roots_(p);
       if (targets == nullptr) {
         targets_(held.classes[i], p) += share * held.roots(i);
       } else {
-        targets_.col(p) += share * targets->col(i);
+        add_scaled(column(targets_, p), share, column(*targets, i));
       }
     }
     if (targets != nullptr)
-      worst_error_ = greater(worst_error_, 4 * targets_.col(p).squaredNorm() / point(p).weight);
+      worst_error_ =
+          greater(worst_error_, 4 * squared_length(column(targets_, p)) / point(p).weight);
   }
 }
 
@@ -121,15 +121,17 @@ double LeaveOneOut<Scalar>::fit_tall(double penalty) {
     auto Z = whitened_.middleCols(first, size);
     for (Index p = first; p < first + size; ++p) {
       const Index i = point(p).copies[0];
-      whitened_.col(p) = held.X.col(i) * (roots_(p) / held.roots(i));
-      if (gram_.factors.size() > 0) whitened_.col(p).array() *= gram_.factors.array();
+      const Run<Scalar> z = column(whitened_, p);
+      set_scaled(z, roots_(p) / held.roots(i), column(held.X, i));
+      if (gram_.factors.size() > 0) multiply(z, z, gram_.factors);
     }
     add_product(residuals_.middleCols(first, size), W, Z, -1);
     cholesky_.factor().solve(Z);
     for (Index p = first; p < first + size; ++p)
-      unexplained_(p) = 1 - whitened_.col(p).squaredNorm() - intercept_part_ * point(p).weight;
+      unexplained_(p) =
+          1 - squared_length(column(whitened_, p)) - intercept_part_ * point(p).weight;
   });
-  return target_energy_ - inner_product(W, target_products_) - penalty * sum_of_squares(W);
+  return target_energy_ - dot(W, target_products_) - penalty * squared_length(W);
 }
 
 /// Copies make X'X singular, and a small penalty leaves each one's own leverage to rounding. So a
@@ -143,7 +145,7 @@ void LeaveOneOut<Scalar>::fit_wide(double penalty) {
   for (Index p = 0; p < roots_.size(); ++p) {
     for (const Index i : point(p).copies) {
       const Scalar share = held.roots(i) / roots_(p);
-      by_sample.col(i) = share * targets_.col(p);
+      set_scaled(column(by_sample, i), share, column(targets_, p));
       if (columns_[p] >= 0) whitened_(i, columns_[p]) = share * std::sqrt(penalties(i));
     }
   }
@@ -158,9 +160,10 @@ void LeaveOneOut<Scalar>::fit_wide(double penalty) {
   residuals_.setZero(targets_.rows(), targets_.cols());
   for (Index p = 0; p < roots_.size(); ++p) {
     for (const Index i : point(p).copies)
-      residuals_.col(p) += held.roots(i) / roots_(p) * penalties(i) * by_sample.col(i);
+      add_scaled(column(residuals_, p), held.roots(i) / roots_(p) * penalties(i),
+                 column(by_sample, i));
     const Index i = point(p).copies[0];
-    unexplained_(p) = columns_[p] >= 0 ? whitened_.col(columns_[p]).squaredNorm()
+    unexplained_(p) = columns_[p] >= 0 ? squared_length(column(whitened_, columns_[p]))
                                        : penalties(i) * inverse_diagonal(i);
     unexplained_(p) -= intercept_part_ * point(p).weight;
   }
@@ -171,36 +174,40 @@ double LeaveOneOut<Scalar>::leave_out(Index first, Index size) {
   // A tall design finds 1 - h by a subtraction, which leaves nothing of a smaller value.
   const double least =
       design_.is_wide() ? epsilon<Scalar> * epsilon<Scalar> : 256 * epsilon<Scalar>;
-  auto E = residuals_.middleCols(first, size);
   if (size == 1) {
-    E *= unexplained_(first) > least ? static_cast<Scalar>(1 / unexplained_(first))
-                                     : std::numeric_limits<Scalar>::infinity();
+    scale(column(residuals_, first),
+          unexplained_(first) > least ? 1 / unexplained_(first) : infinity);
     return unexplained_(first);
   }
 
   const Index rank = whitened_.rows();
-  const auto roots = roots_.segment(first, size);
+  const View<Scalar> roots = View<Scalar>(roots_).middleRows(first, size);
   Matrix<Scalar> Z(rank + 1, size);  // The intercept is one more feature.
-  Z.topRows(rank) = whitened_.middleCols(columns_[first], size);
-  Z.row(rank) = roots.transpose() * static_cast<Scalar>(std::sqrt(intercept_part_));
-  const Vector<Scalar> along_mean = product(Z, roots) / roots.norm();
-  const double spanned = along_mean.head(rank).squaredNorm();
+  double weight = 0;
+  for (Index k = 0; k < size; ++k) {
+    set_scaled(column(Z, k).part(0, rank), 1, column(whitened_, columns_[first] + k));
+    Z(rank, k) = roots(k, 0) * static_cast<Scalar>(std::sqrt(intercept_part_));
+    weight += point(first + k).weight;
+  }
+  Matrix<Scalar> along_mean = product(View<Scalar>(Z), roots);
+  scale(along_mean, 1 / std::sqrt(weight));
+  const double spanned = squared_length(column(along_mean, 0).part(0, rank));
 
   const bool large = size > rank + 1;  // Then (I - Z'Z)^-1 is I + Z'(I - ZZ')^-1 Z.
   const View<Scalar> rows = large ? View<Scalar>(Z) : View<Scalar>(Z).transpose();
   Matrix<Scalar> system = Matrix<Scalar>::Zero(rows.rows(), rows.rows());
   add_lower_product(system, rows, rows, design_.is_wide() ? 1 : -1);
-  if (design_.is_wide()) {
-    add_lower_product(system, roots, roots, -2 * intercept_part_);
-  } else {
-    system.diagonal().array() += 1;
-  }
-  system.diagonal() = system.diagonal().cwiseMax(static_cast<Scalar>(least));
+  if (design_.is_wide()) add_lower_product(system, roots, roots, -2 * intercept_part_);
+  for (Index k = 0; k < system.rows(); ++k)
+    system(k, k) = greater(system(k, k) + (design_.is_wide() ? 0 : 1), static_cast<Scalar>(least));
   const Cholesky<Scalar> inverse(system, least);
+  const View<Scalar> E = View<Scalar>(residuals_).middleCols(first, size);
+  const Matrix<Scalar> solved =
+      inverse.solve_right(large ? product(E, rows.transpose()) : E.copy());
   if (large) {
-    add_product(E, inverse.solve_right(product(E, rows.transpose())), rows);
+    add_product(residuals_.middleCols(first, size), View<Scalar>(solved), rows);
   } else {
-    E = inverse.solve_right(E);
+    std::copy_n(solved.data(), solved.size(), &residuals_(0, first));
   }
   return (design_.is_wide() ? spanned : 1 - spanned) - along_mean(rank) * along_mean(rank);
 }
@@ -220,22 +227,24 @@ double LeaveOneOut<Scalar>::error(double penalty) {
   for (Index g = 0; g < probes_.group_count(); ++g) {
     const Index first = probes_.group_starts[g];
     const Index size = probes_.group_starts[g + 1] - first;
-    held_in += sum_of_squares(residuals_.middleCols(first, size));
+    for (Index p = first; p < first + size; ++p) held_in += squared_length(column(residuals_, p));
     const double of_group = leave_out(first, size);
     bool judged = false;
     for (Index p = first; p < first + size; ++p) {
       if (!point(p).judged) continue;
       judged = true;
       // In this order a NaN counts as the worst too.
-      held_out += lesser<double>(worst_error_ * point(p).weight, residuals_.col(p).squaredNorm());
+      held_out +=
+          lesser<double>(worst_error_ * point(p).weight, squared_length(column(residuals_, p)));
     }
     if (judged) unexplained += of_group;
   }
   design_.sum_over_shards(sums, 3);
 
-  mean_unexplained_[penalty] = unexplained / probes_.judged_groups;
+  tried_.push_back(penalty);
+  mean_unexplained_.push_back(unexplained / probes_.judged_groups);
   // The fit passes through every sample, so a smaller penalty would differ only by rounding.
-  if (!(mean_unexplained_[penalty] >= std::sqrt(epsilon<Scalar>))) return infinity;
+  if (!(mean_unexplained_.back() >= std::sqrt(epsilon<Scalar>))) return infinity;
   if (!probes_.sampled) return held_out;
   return greater(greater(training_error, 0.0) + (held_out - held_in) / probes_.share, 0.0);
 }
@@ -243,13 +252,14 @@ double LeaveOneOut<Scalar>::error(double penalty) {
 template <typename Scalar>
 double LeaveOneOut<Scalar>::raise_to_leverage(double penalty, double most) {
   const double wanted = 1 - most;
-  const auto above = mean_unexplained_.upper_bound(penalty);
-  if (above != mean_unexplained_.begin() && std::prev(above)->second >= wanted) return penalty;
+  for (Index k = 0; k < count(tried_); ++k) {
+    if (tried_[k] <= penalty && mean_unexplained_[k] >= wanted) return penalty;
+  }
   error(penalty);
   // The answer lies on a fixed grid, so it does not depend on the start. 1 - h is concave in the
   // penalty, so no step passes the answer.
-  while (mean_unexplained_[penalty] < wanted && penalty < gram_.energy) {
-    const double shortfall = wanted / greater(mean_unexplained_[penalty], wanted * 1e-3);
+  while (mean_unexplained_.back() < wanted && penalty < gram_.energy) {
+    const double shortfall = wanted / greater(mean_unexplained_.back(), wanted * 1e-3);
     const double power = std::log2(penalty * greater(shortfall, 1.01) / gram_.energy);
     penalty = gram_.energy * std::exp2(std::ceil(power));
     error(penalty);

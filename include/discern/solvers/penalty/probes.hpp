@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <utility>
 #include <vector>
 
+#include "discern/core/order.hpp"
 #include "discern/samples/design.hpp"
 
 namespace discern::detail {
@@ -35,9 +34,7 @@ template <typename Scalar>
 Probes::Probes(const Design<Scalar>& design, bool by_labels) {
   const std::vector<SampleKey>& keys = design.keys();
   const SampleBlock<Scalar>& held = design.held();
-  Indices order(keys.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) { return keys[a] < keys[b]; });
+  const Indices order = order_of(keys);
 
   // Each probe costs a number for every class, so thousands of classes get fewer probes.
   const Index affordable =
@@ -93,20 +90,20 @@ bool has_near_copies(const Design<Scalar>& design, const Probes& probes) {
   const Vector<Scalar> factors = design.standardising_factors();
   const Index used = lesser<Index>(n, 128);
   const Matrix<double> mixture = gaussian_matrix<double>(used, 1, 0);
-  std::vector<std::pair<double, Index>> order;
-  for (const Probes::Point& point : probes.points) {
-    const Index i = point.copies[0];
+  std::vector<double> mixed(probes.points.size());
+  for (Index p = 0; p < count(mixed); ++p) {
+    const Index i = probes.points[p].copies[0];
     double sum = 0;
     for (Index k = 0; k < used; ++k)
       sum += mixture(k) * factors(k * n / used) * held.X(k * n / used, i);
-    order.emplace_back(sum / held.roots(i), i);
+    mixed[p] = sum / held.roots(i);
   }
-  std::sort(order.begin(), order.end());
+  const Indices order = order_of(mixed);
 
   Index pairs = 0;
   for (Index k = 1; k < count(order); ++k) {
-    const Index a = order[k - 1].second;
-    const Index b = order[k].second;
+    const Index a = probes.points[order[k - 1]].copies[0];
+    const Index b = probes.points[order[k]].copies[0];
     bool near_copy = design.keys()[a].group != design.keys()[b].group;
     for (Index j = 0; near_copy && j < n; ++j)
       near_copy =

@@ -2,10 +2,9 @@
 
 // How widely the sizes of a design's features and eigenvalues differ.
 
-#include <algorithm>
-#include <utility>
 #include <vector>
 
+#include "discern/core/order.hpp"
 #include "discern/linalg/cholesky.hpp"
 #include "discern/samples/design.hpp"
 #include "discern/solvers/penalty/search.hpp"
@@ -20,7 +19,7 @@ inline constexpr Index cheap_system_size = 128;
 /// little, and so do not count.
 template <typename Scalar>
 double relative_size_of_evidence(const Design<Scalar>& design) {
-  std::vector<std::pair<double, double>> features;  // Energy and evidence.
+  std::vector<double> energies, evidence;
   double total = 0;
   for (Index j = 0; j < design.feature_count(); ++j) {
     if (!(design.energies(j) > 0)) continue;
@@ -31,13 +30,15 @@ double relative_size_of_evidence(const Design<Scalar>& design) {
     }
     // Squared, so that many chance correlations do not outweigh a few real ones.
     const double share = design.class_count() > 0 ? between_classes / design.energies(j) : 1;
-    total += features.emplace_back(design.energies(j), share * share).second;
+    energies.push_back(design.energies(j));
+    evidence.push_back(share * share);
+    total += evidence.back();
   }
-  std::sort(features.begin(), features.end());
   double below = 0;
-  for (const auto& [energy, evidence] : features) {
-    below += evidence;
-    if (below >= total / 5) return energy * as_double(features.size()) / design.energies.sum();
+  for (const Index j : order_of(energies)) {
+    below += evidence[j];
+    if (below >= total / 5)
+      return energies[j] * as_double(energies.size()) / sum_of(design.energies);
   }
   return 1;
 }
@@ -63,8 +64,7 @@ PenaltyRange penalty_range(const Gram<Scalar>& gram, Index rank) {
   }
   const double mean = gram.energy / as_double(greater<Index>(rank, 1));
   if (pivots.empty()) return {mean, mean};
-  std::sort(pivots.begin(), pivots.end());
-  return {mean, pivots[size > cheap_system_size ? pivots.size() / 4 : 0]};
+  return {mean, pivots[order_of(pivots)[size > cheap_system_size ? pivots.size() / 4 : 0]]};
 }
 
 }  // namespace discern::detail

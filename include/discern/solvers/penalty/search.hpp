@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <map>
 #include <utility>
+#include <vector>
 
 #include "discern/core/types.hpp"
 
@@ -38,9 +38,12 @@ class PenaltySearch {
   /// Errors that differ by less than the fraction `noise` count as equal.
   PenaltySearch(const PenaltyRange& range, double noise, Error error)
       : mean_(range.mean),
-        deepest_(static_cast<int>(std::log2(lesser(range.smallest / range.mean, 1.0)) / 2) - 1),
+        deepest_(static_cast<int>(
+                     std::log2(greater(1e-300, lesser(1.0, range.smallest / range.mean))) / 2) -
+                 1),
         noise_(noise),
-        error_(std::move(error)) {}
+        error_(std::move(error)),
+        errors_(highest - lowest() + 2, -1) {}
 
   FoundPenalty run() {
     int best = -1;
@@ -48,9 +51,8 @@ class PenaltySearch {
     for (int k = best - stride; k >= deepest_; k -= stride) {
       if (is_better(k, best)) best = k;
     }
-    const int lowest = deepest_ - 24;
     const int start = best;
-    while (best > lowest && is_better(best - 1, best)) --best;
+    while (best > lowest() && is_better(best - 1, best)) --best;
     if (best == start) {
       while (best < highest && is_better(best + 1, best)) ++best;
     }
@@ -60,7 +62,7 @@ class PenaltySearch {
     if (found.at_highest) return found;
     const double rise_below = error_at(best - 1) - found.error;
     const double rise_above = error_at(best + 1) - found.error;
-    found.at_lowest = (best == lowest || std::isinf(rise_below)) && rise_above > found.error / 10;
+    found.at_lowest = (best == lowest() || std::isinf(rise_below)) && rise_above > found.error / 10;
     const double bend = rise_below + rise_above;
     if (!(bend > noise_ * found.error && std::isfinite(bend))) return found;
     // A coarse grid keeps rounding errors from changing the answer.
@@ -73,14 +75,15 @@ class PenaltySearch {
  private:
   static constexpr int highest = 2;
 
+  int lowest() const { return deepest_ - 24; }
   double penalty(double k) const { return mean_ * std::pow(4.0, k); }
 
   double error_at(int k) {
-    const auto known = errors_.find(k);
-    if (known != errors_.end()) return known->second;
-    double error = error_(penalty(k));
+    double& error = errors_[highest - k];
+    if (error >= 0) return error;
+    error = error_(penalty(k));
     if (!(error >= 0)) error = infinity;  // NaN too.
-    return errors_[k] = error;
+    return error;
   }
 
   bool is_better(int k, int than) {
@@ -92,7 +95,7 @@ class PenaltySearch {
   int deepest_;
   double noise_;
   Error error_;
-  std::map<int, double> errors_;
+  std::vector<double> errors_;  // From `highest` down. Negative until it is known.
 };
 
 }  // namespace discern::detail
