@@ -10,10 +10,12 @@
 
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 
 #include "discern/methods/declarations.hpp"
 #include "discern/methods/transform_method.hpp"
 #include "discern/model/estimator.hpp"
+#include "discern/samples/float_design.hpp"
 #include "discern/solvers/matched_head.hpp"
 #include "discern/solvers/transform_problem.hpp"
 
@@ -134,6 +136,81 @@ inline void list_fields(LCTLOptions& options, FieldList& fields) {
 /// Q repeats each row of the one-hot H once for each of its class's k atoms. So A has one distinct
 /// row a class, and with those alone alpha |Q - AZ|^2 is alpha k |H - AZ|^2.
 template <typename Scalar>
+struct LCTLSolver {
+  struct Solution {
+    Matrix<Scalar> T, W;
+    FitReport report;
+  };
+
+  const Design<Scalar>& design;
+  const LCTLOptions& options;
+  Index k;
+  ChosenPenalty mu;
+
+  /// Chooses k and mu, and rescales the samples to suit.
+  LCTLSolver(Design<Scalar>& samples, const LCTLOptions& given)
+      : design(samples),
+        options(given),
+        k(transform_atoms_per_class(given.atoms_per_class,
+                                    given.initial_transform.rows() / samples.class_count(),
+                                    samples)),
+        mu(choose_mu(samples, {given.mu, given.penalty}, given.normalize)) {}
+
+  Solution solve(const ProgressCallback& progress) const;
+
+ private:
+  auto first_codes(const TransformProblem<Scalar>& problem) const ->
+      typename TransformProblem<Scalar>::Codes;
+};
+
+template <typename Scalar>
+auto LCTLSolver<Scalar>::solve(const ProgressCallback& progress) const -> Solution {
+  const FactoredRidge<Scalar> ridge(design, mu.value);
+  const TransformProblem<Scalar> problem(
+      ridge, {options.lambda, options.coder, options.alpha * as_double(k), options.eta1});
+  MatchedHead<Scalar> head_fit(problem, ridge, options.eta2);
+
+  typename TransformProblem<Scalar>::Transform T;
+  auto Z = first_codes(problem);
+  Matrix<Scalar> A = problem.update_label_map(Z);
+  Iterations iterations(options.max_iterations, progress);
+  bool settled = false;
+  do {
+    T = problem.update_transform(Z);  // eq. 8
+    settled = head_fit.scores_moved_less_than(options.tolerance, T);
+    if (!settled) {                     // Z and A serve only the next T.
+      Z = problem.update_codes(T, A);   // eq. 11
+      A = problem.update_label_map(Z);  // eq. 13
+    }
+  } while (iterations.go_on(problem.objective(T, Z, A), settled));
+  const Matrix<Scalar> W = head_fit.solve(T);  // eq. 15
+
+  FitReport report = with_choices(problem.with_warnings(iterations.report(), Z), mu.choices);
+  report.chosen.insert({{"atoms_per_class", as_double(k)}, {"eta2", head_fit.penalty()}});
+  return {problem.expand(T), W, report};
+}
+
+template <typename Scalar>
+auto LCTLSolver<Scalar>::first_codes(const TransformProblem<Scalar>& problem) const ->
+    typename TransformProblem<Scalar>::Codes {
+  const Index K = k * design.class_count();
+  const Index n = design.feature_count();
+  const Matrix<double>& given = options.initial_transform;
+  if (given.size() > 0) {
+    require(given.rows() == K && given.cols() == n, "initial_transform is ", given.rows(), " x ",
+            given.cols(), "; it must be ", K, " x ", n,
+            ", a row for each atom and a column for each feature");
+    check_values<double>("initial_transform", given);
+    return problem.start(given.cast<Scalar>(), {});
+  }
+  if (options.start == LCTLStart::gaussian)
+    return problem.start(gaussian_matrix<Scalar>(K, n, options.seed), {});
+  return problem.start_near_labels(k, Scalar(0.01), options.seed);
+}
+
+DISCERN_COMPILE_ONCE(struct LCTLSolver);
+
+template <typename Scalar>
 struct LCTLMethod : TransformMethod<Scalar> {
   using Options = LCTLOptions;
   static constexpr const char* name = "lctl";
@@ -159,68 +236,53 @@ struct LCTLMethod : TransformMethod<Scalar> {
 
  private:
   FitReport learn(Design<Scalar>& design, const Options& options, const ProgressCallback& progress);
-  static auto first_codes(const TransformProblem<Scalar>& problem, const Design<Scalar>& design,
-                          Index k, const Options& options) ->
-      typename TransformProblem<Scalar>::Codes;
+
+  /// Nothing, if float's rounding could matter beside the tolerance.
+  std::optional<FitReport> fit_in_float(const TrainingSet<Scalar>& data, const Options& options,
+                                        const ProgressCallback& progress);
 };
 
 template <typename Scalar>
 FitReport LCTLMethod<Scalar>::learn(Design<Scalar>& design, const Options& options,
                                     const ProgressCallback& progress) {
-  const Index given_atoms = options.initial_transform.rows() / design.class_count();
-  const Index k = transform_atoms_per_class(options.atoms_per_class, given_atoms, design);
-  const ChosenPenalty mu = choose_mu(design, {options.mu, options.penalty}, options.normalize);
-  const FactoredRidge<Scalar> ridge(design, mu.value);
-  const TransformProblem<Scalar> problem(
-      ridge, {options.lambda, options.coder, options.alpha * as_double(k), options.eta1});
-  MatchedHead<Scalar> head_fit(problem, ridge, options.eta2);
-
-  typename TransformProblem<Scalar>::Transform T;
-  auto Z = first_codes(problem, design, k, options);
-  Matrix<Scalar> A = problem.update_label_map(Z);
-  Iterations iterations(options.max_iterations, progress);
-  bool settled = false;
-  do {
-    T = problem.update_transform(Z);  // eq. 8
-    settled = head_fit.scores_moved_less_than(options.tolerance, T);
-    if (!settled) {                     // Z and A serve only the next T.
-      Z = problem.update_codes(T, A);   // eq. 11
-      A = problem.update_label_map(Z);  // eq. 13
-    }
-  } while (iterations.go_on(problem.objective(T, Z, A), settled));
-  const Matrix<Scalar> W = head_fit.solve(T);  // eq. 15
-
-  this->keep(design, problem.expand(T), W);
+  const auto [T, W, report] = LCTLSolver<Scalar>(design, options).solve(progress);
+  this->keep(design, T, W);
   code_threshold = options.lambda / 2;
-  FitReport report = with_choices(problem.with_warnings(iterations.report(), Z), mu.choices);
-  report.chosen.insert({{"atoms_per_class", as_double(k)}, {"eta2", head_fit.penalty()}});
   return report;
-}
-
-template <typename Scalar>
-auto LCTLMethod<Scalar>::first_codes(const TransformProblem<Scalar>& problem,
-                                     const Design<Scalar>& design, Index k, const Options& options)
-    -> typename TransformProblem<Scalar>::Codes {
-  const Index K = k * design.class_count();
-  const Index n = design.feature_count();
-  const Matrix<double>& given = options.initial_transform;
-  if (given.size() > 0) {
-    require(given.rows() == K && given.cols() == n, "initial_transform is ", given.rows(), " x ",
-            given.cols(), "; it must be ", K, " x ", n,
-            ", a row for each atom and a column for each feature");
-    check_values<double>("initial_transform", given);
-    return problem.start(given.cast<Scalar>(), {});
-  }
-  if (options.start == LCTLStart::gaussian)
-    return problem.start(gaussian_matrix<Scalar>(K, n, options.seed), {});
-  return problem.start_near_labels(k, Scalar(0.01), options.seed);
 }
 
 template <typename Scalar>
 FitReport LCTLMethod<Scalar>::fit(const TrainingSet<Scalar>& data, const Options& options,
                                   const ProgressCallback& progress) {
+  if (std::optional<FitReport> report = fit_in_float(data, options, progress)) return *report;
   DenseDesign<Scalar> design(data, options.normalize);
   return learn(design, options, progress);
+}
+
+template <typename Scalar>
+std::optional<FitReport> LCTLMethod<Scalar>::fit_in_float(
+    [[maybe_unused]] const TrainingSet<Scalar>& data, [[maybe_unused]] const Options& options,
+    [[maybe_unused]] const ProgressCallback& progress) {
+  if constexpr (std::is_same_v<Scalar, double>) {
+    // The ridge coder must give what sums and streams give, and a given start or eta2 may be
+    // extreme.
+    const bool suits = options.tolerance >= 0.01 && options.normalize &&
+                       options.coder == TransformCoder::ista && !options.eta2 &&
+                       options.initial_transform.size() == 0;
+    if (!suits || lesser(data.feature_count(), data.sample_count()) < 200) return {};
+    FloatDesign<Scalar> rounded(data);
+    Design<float>* const design = rounded.get();
+    if (design == nullptr) return {};
+    const LCTLSolver<float> solver(*design, options);
+    // The T step's eigenvalues run from about mu up to that of the largest class's codes.
+    const double largest = size_product(solver.k, design->class_weights.maxCoeff());
+    if (solver.mu.value < 16 * epsilon<float> * largest) return {};
+    const auto [T, W, report] = solver.solve(progress);
+    this->keep(rounded, T.template cast<Scalar>(), W.template cast<Scalar>());
+    code_threshold = options.lambda / 2;
+    return report;
+  }
+  return {};
 }
 
 template <typename Scalar>

@@ -24,7 +24,8 @@ namespace discern::detail {
 ///
 /// A parallel region ends when its last thread does. If another process holds a core, each short
 /// region then costs a whole time slice of the scheduler. So the calling thread keeps account of
-/// the time that the others save it and cost it, and after a loss it works alone for a while.
+/// the time that the others save it and cost it, and after a loss it does some work alone. It also
+/// starts alone, so that no fit is tried on threads until it is long enough to bear a loss.
 class Teamwork {
  public:
   static Teamwork& of_this_thread() {
@@ -32,16 +33,19 @@ class Teamwork {
     return teamwork;
   }
 
-  bool pays(double now) const { return now >= alone_until_; }
+  bool pays() const { return work_alone_ <= 0; }
+
+  void record_alone(double seconds) { work_alone_ -= seconds; }
 
   /// A region on `threads` threads ran from `start` to `end`, and this one worked for `busy` of it.
   void record(double start, double end, double busy, int threads) {
     const double saved = threads * busy - (end - start);
     balance_ = lesser(balance_ + lesser(saved, most_gain), most_credit);
     if (balance_ >= most_credit) patience_ = least_patience;
+    work_alone_ -= busy;
     if (balance_ > -least_loss) return;
     // Each new loss lengthens the pause, so trying again costs an ever smaller part of the time.
-    alone_until_ = end + lesser(-balance_ * patience_, longest_pause);
+    work_alone_ = lesser(-balance_ * patience_, longest_pause);
     patience_ = lesser(4 * patience_, 64.0);
     balance_ = 0;
   }
@@ -52,11 +56,11 @@ class Teamwork {
   static constexpr double most_gain = 1e-3;
   static constexpr double least_loss = 2e-3;
   static constexpr double longest_pause = 0.25;
-  static constexpr double least_patience = 4;
+  static constexpr double least_patience = 8;
 
   double balance_ = 0;
   double patience_ = least_patience;
-  double alone_until_ = 0;
+  double work_alone_ = least_patience * least_loss;
 };
 
 /// Whether OpenMP's threads are there. A forked child has none of its parent's, and GCC's runtime
@@ -121,10 +125,10 @@ inline void run_tasks(Index tasks, [[maybe_unused]] double work, TaskRef task) {
     constexpr double work_worth_any_wait = 5e7;
     Teamwork& teamwork = Teamwork::of_this_thread();
     const double start = omp_get_wtime();
-    if (!teamwork.pays(start) && work < work_worth_any_wait) {
+    if (!teamwork.pays() && work < work_worth_any_wait) {
       const ThreadLimit as_in_a_region(1);  // The tasks must split their work as they would there.
       for (Index i = 0; i < tasks; ++i) task(i);
-      return;
+      return teamwork.record_alone(omp_get_wtime() - start);
     }
     std::exception_ptr failure;  // An exception must not leave a parallel region.
     double busy = 0;

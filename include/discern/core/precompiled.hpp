@@ -8,7 +8,10 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name, not an expression.
 #if defined(DISCERN_INSTANTIATE)
-#define DISCERN_EACH_SCALAR(form, name) template form(name, DISCERN_INSTANTIATE)
+#define DISCERN_EACH_SCALAR(form, name) \
+  extern template form(name, float);    \
+  extern template form(name, double);   \
+  template form(name, DISCERN_INSTANTIATE)
 #elif defined(DISCERN_PRECOMPILED)
 #define DISCERN_EACH_SCALAR(form, name) \
   extern template form(name, float);    \

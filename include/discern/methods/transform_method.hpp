@@ -42,8 +42,9 @@ struct TransformMethod : LinearMethod<Scalar> {
   AffineMap<Scalar> transform_map;
   Matrix<Scalar> head;
 
-  /// `T` acts on the design's samples.
-  void keep(const Design<Scalar>& design, const Matrix<Scalar>& T, const Matrix<Scalar>& W) {
+  /// `T` acts on the samples of a `Design` or a `FloatDesign`.
+  template <typename Samples>
+  void keep(const Samples& design, const Matrix<Scalar>& T, const Matrix<Scalar>& W) {
     transform_map = design.on_raw_samples(T, Vector<Scalar>::Zero(T.rows()));
     head = W;
     this->spreads = design.spreads;

@@ -17,7 +17,19 @@ inline constexpr int vector_registers = PlainForm::registers;
 /// Asks for memory that will soon be read.
 template <typename Value>
 DISCERN_INLINE void prefetch(const Value* address) {
+#if defined(__GNUC__)
+  __builtin_prefetch(address);  // GCC drops a call of Eigen's, as it has no visible effect.
+#else
   Eigen::internal::prefetch(address);
+#endif
+}
+
+/// The same for `size` values, up to as many as the processor needs to see the pattern.
+template <typename Value>
+DISCERN_INLINE void prefetch_range(const Value* first, Index size) {
+  constexpr Index line = 64 / sizeof(Value);
+  for (Index i = 0; i < lesser(size, 16 * line); i += line) prefetch(first + i);
+  prefetch(first + greater<Index>(size - 1, 0));
 }
 
 template <typename Scalar>

@@ -42,6 +42,7 @@ class ProductKernel {
     for (Index k = 0; k < depth; k += step) {
       const Index size = lesser(step, depth - k);
       const View<Scalar> right = task.b.block(k, col, size, cols);
+      const Index share = ceil_divide(size * tile_rows, rows);
       pack_band(task.a.block(row, k, rows, size), band);
       for (Index j = 0; j < cols; j += tile_cols) {
         const Index width = lesser(tile_cols, cols - j);
@@ -57,10 +58,18 @@ class ProductKernel {
           tile.b_across = right.stride();
           tile.b_down = 1;
         }
+        Index fetched =
+            !right.by_rows() && rows > 2 * tile_rows && j + 2 * tile_cols <= cols ? 0 : size;
         for (Index i = row; i < row + rows; i += tile_rows, tile.a += tile_rows * size) {
           const Index height = lesser(tile_rows, row + rows - i);
           const Index hidden = task.lower_only ? col + j - i : -tile_cols;
           if (hidden >= height) continue;
+          // The next columns of b, a share with each tile, so that none has to wait for memory.
+          for (const Index end = lesser(fetched + share, size); fetched < end;
+               fetched += 64 / sizeof(Scalar)) {
+            for (Index c = 0; c < tile_cols; ++c)
+              prefetch(tile.b + (tile_cols + c) * tile.b_across + fetched);
+          }
           place(tile, &out(i, col + j), out.outerStride(), height, width, hidden);
         }
       }
@@ -92,16 +101,15 @@ class ProductKernel {
 
   /// Lays each strip of `tile_rows` rows out column by column, padded to whole registers.
   void pack_band(const View<Scalar>& a, Scalar* to) const {
-    for (Index i = 0; i < a.rows(); i += tile_rows) {
+    const Index depth = a.cols();
+    const Index whole = a.rows() / tile_rows * tile_rows;
+    if (!a.by_rows()) cut_lines(a.data(), a.stride(), depth, whole, tile_rows, to);
+    for (Index i = a.by_rows() ? 0 : whole; i < a.rows(); i += tile_rows) {
       const View<Scalar> strip = a.middleRows(i, lesser(tile_rows, a.rows() - i));
       const Index height = round_up(strip.rows(), pack_rows);
-      if (height > strip.rows()) std::fill_n(to, height * a.cols(), Scalar(0));
-      if (a.by_rows()) {
-        transpose_into(strip.data(), a.stride(), a.cols(), strip.rows(), to, height);
-      } else {
-        copy_lines(strip.data(), a.stride(), strip.rows(), a.cols(), to, height);
-      }
-      to += height * a.cols();
+      Eigen::Map<Matrix<Scalar>> packed(to + i * depth, height, depth);
+      if (height > strip.rows()) packed.setZero();
+      strip.copy_to(packed.topRows(strip.rows()));
     }
   }
 
@@ -109,27 +117,32 @@ class ProductKernel {
   void pack_panels(const View<Scalar>& b, Scalar* to) const {
     const Index depth = b.rows();
     const Index whole = b.cols() / tile_cols * tile_cols;
-    for (Index k = 0; k < depth; ++k) {
-      for (Index j = 0; j < whole; j += tile_cols) {
-        const Scalar* const from = b.data() + k * b.stride() + j;
-        Scalar* const row = to + j * depth + k * tile_cols;
-        std::memcpy(row, from, 4 * sizeof(Scalar));
-        if (tile_cols == 8) std::memcpy(row + 4, from + 4, 4 * sizeof(Scalar));
-      }
-      if (whole == b.cols()) continue;
-      for (Index j = 0; j < tile_cols; ++j) {
+    cut_lines(b.data(), b.stride(), depth, whole, tile_cols, to);
+    for (Index k = 0; k < depth && whole < b.cols(); ++k) {
+      for (Index j = 0; j < tile_cols; ++j)
         to[whole * depth + k * tile_cols + j] = whole + j < b.cols() ? b(k, whole + j) : 0;
-      }
     }
   }
 
-  static void copy_lines(const Scalar* from, Index from_stride, Index length, Index lines,
-                         Scalar* to, Index to_stride) {
-    for (Index line = 0; line < lines; ++line, from += from_stride, to += to_stride) {
-      Index i = 0;
-      for (; i + lanes<Scalar> <= length; i += lanes<Scalar>)
-        Pack<Scalar>::load(from + i).store(to + i);
-      for (; i < length; ++i) to[i] = from[i];
+  /// Cuts lines of memory into pieces, and puts the first pieces of all lines together, then the
+  /// second ones, and so on. A few lines go at once, while the next few are on their way.
+  static void cut_lines(const Scalar* from, Index stride, Index lines, Index length, Index piece,
+                        Scalar* to) {
+    constexpr Index together = 8;
+    constexpr Index unit = lesser<Index>(4, lanes<Scalar>);  // It divides every piece.
+    for (Index first = 0; first < lines; first += together) {
+      const Index end = lesser(first + together, lines);
+      const Index ahead = end + together <= lines ? together * stride : 0;
+      for (Index start = 0; start < length; start += piece) {
+        Scalar* place = to + start * lines + first * piece;
+        for (Index line = first; line < end; ++line, place += piece) {
+          const Scalar* const source = from + line * stride + start;
+          prefetch(source + ahead);
+          prefetch(source + ahead + piece - 1);
+          for (Index i = 0; i < piece; i += unit)
+            std::memcpy(place + i, source + i, unit * sizeof(Scalar));
+        }
+      }
     }
   }
 

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cmath>
+#include <type_traits>
 #include <vector>
 
+#include "discern/core/kernels/scratch.hpp"
+#include "discern/core/kernels/sparse_rows.hpp"
 #include "discern/core/limits.hpp"
 #include "discern/samples/sparse_design.hpp"
 #include "discern/solvers/dragging/linear_problem.hpp"
@@ -18,8 +21,10 @@ namespace discern::detail {
 template <typename Scalar>
 class DraggingBySamples {
  public:
-  /// Only alpha, beta and the intercept are taken from `options`.
-  DraggingBySamples(const SparseDesign<Scalar>& design, const DraggingOptions& options,
+  /// Only alpha, beta and the intercept are taken from `options`. The design may be in a wider
+  /// scalar than the solver's.
+  template <typename Given>
+  DraggingBySamples(const SparseDesign<Given>& design, const DraggingOptions& options,
                     Targets targets);
 
   /// Fits the samples in `rows`. A later call starts from this fit, and may only add rows.
@@ -29,12 +34,11 @@ class DraggingBySamples {
   /// The scores of these samples, one a column.
   Matrix<Scalar> outputs(const Indices& rows) const;
 
-  AffineMap<Scalar> map() const;
+  /// The fit, on the design's samples.
+  template <typename Given>
+  AffineMap<Given> map() const;
 
  private:
-  using P = Pack<Scalar>;
-  static constexpr Index most_registers = vector_registers / 6;
-
   /// What a step needs of its sample.
   struct Step {
     Scalar weight = 0;
@@ -46,27 +50,39 @@ class DraggingBySamples {
   /// Classes are independent of each other. A band of them fits in registers, and is one task.
   struct Band {
     Index first = 0;
-    Matrix<Scalar> W, residuals, means;
+    Index height = 0;
+    Scratch<Scalar> W, residuals;  // A column for each feature, and for each sample.
+    Matrix<Scalar> means;
     Matrix<Scalar> last_means;  // Without momentum.
     Vector<Scalar> runs;        // Passes since each row of means lost its momentum.
     Vector<Scalar> intercept;
     Vector<Scalar> residual_sum;  // Which a free intercept makes 0.
-    Matrix<Scalar> target_sums;   // Over each class, in this pass.
-    Matrix<Scalar> totals;        // Of the steps squared, the residuals squared, and the objective.
+    Matrix<Scalar> target_sums;   // Of each class's targets less their mean, in this pass.
+    Matrix<double> totals;        // Of the steps squared, the residuals squared, and the objective.
   };
 
   /// Without scatter no mean is read, so one column stands for all the classes' means.
   bool has_means() const { return options_.beta > 0; }
 
+  void make_bands();
   void prepare(const Indices& rows, double lambda);
-
-  template <int Registers>
   void pass(Band& band, const Indices& order) const;
+
+  /// Takes the steps for `size` samples, and adds to `totals`, which has three columns.
+  template <typename P>
+  DISCERN_INLINE void take_steps(Band& band, const Index* samples, Index size,
+                                 Scalar* totals) const;
 
   /// Moves the means and the intercept. Returns the sum of the means' squared moves.
   double end_pass(Band& band) const;
 
-  const SparseDesign<Scalar>& design_;
+  double weight(Index sample) const { return weights_.empty() ? 1 : weights_[sample]; }
+
+  std::vector<Scalar> rounded_values_;
+  SparseView<Scalar> X_;
+  const Indices& classes_;
+  const std::vector<double>& weights_;
+  const std::vector<double>& squares_;
   DraggingOptions options_;
   Targets targets_;
   LabelVectors<Scalar> labels_;
@@ -83,29 +99,46 @@ class DraggingBySamples {
 };
 
 template <typename Scalar>
-DraggingBySamples<Scalar>::DraggingBySamples(const SparseDesign<Scalar>& design,
+template <typename Given>
+DraggingBySamples<Scalar>::DraggingBySamples(const SparseDesign<Given>& design,
                                              const DraggingOptions& options, Targets targets)
-    : design_(design),
+    : X_{design.X.feature_count, design.X.sample_count, design.X.starts, design.X.features},
+      classes_(design.data.classes),
+      weights_(design.data.weights),
+      squares_(design.squared_lengths),
       options_(options),
       targets_(targets),
-      labels_(round_up(design.data.class_count, lanes<Scalar>),
+      labels_(round_up(design.data.class_count, widest_lanes<Scalar>()),
               targets == Targets::dragged ? -1 : 0),
-      steps_(design.X.sample_count) {
-  const Index C = design.data.class_count;
-  const SparseView<Scalar>& X = design.X;
-  check_entries("the residuals", C, X.sample_count);
-  check_entries("the weights", C, X.feature_count);
-  const Index registers = ceil_divide(C, lanes<Scalar>);
-  const Index threads = threads_for(size_product(C, X.starts[X.sample_count] - X.starts[0]));
-  bands_.resize(lesser(registers, round_up(ceil_divide(registers, most_registers), threads)));
+      steps_(X_.sample_count),
+      class_weights_(design.data.class_count) {
+  if constexpr (std::is_same_v<Given, Scalar>) {
+    X_.values = design.X.values;
+  } else {
+    rounded_values_.assign(design.X.values, design.X.values + X_.starts[X_.sample_count]);
+    X_.values = rounded_values_.data();
+  }
+  make_bands();
+}
+
+template <typename Scalar>
+void DraggingBySamples<Scalar>::make_bands() {
+  const Index C = class_weights_.size();
+  check_entries("the residuals", C, X_.sample_count);
+  check_entries("the weights", C, X_.feature_count);
+  const Index width = widest_lanes<Scalar>();
+  const Index registers = ceil_divide(C, width);
+  const Index threads = threads_for(size_product(C, X_.entry_count()));
+  bands_.resize(
+      lesser(registers, round_up(ceil_divide(registers, most_sparse_registers), threads)));
   for (Index k = 0; k < count(bands_); ++k) {
     Band& band = bands_[k];
-    band.first = k * registers / count(bands_) * lanes<Scalar>;
-    const Index height = (k + 1) * registers / count(bands_) * lanes<Scalar> - band.first;
+    band.first = k * registers / count(bands_) * width;
+    const Index height = band.height = (k + 1) * registers / count(bands_) * width - band.first;
     band.means.resize(height, has_means() ? C : 1);
     for (Index c = 0; c < band.means.cols(); ++c)
       band.means.col(c) = Eigen::Map<const Vector<Scalar>>(labels_.of(c) + band.first, height);
-    band.intercept.setConstant(height, options.intercept ? labels_.of(1)[0] : 0);
+    band.intercept.setConstant(height, options_.intercept ? labels_.of(1)[0] : 0);
     band.residual_sum.setZero(height);
     band.last_means = band.means;
   }
@@ -113,26 +146,23 @@ DraggingBySamples<Scalar>::DraggingBySamples(const SparseDesign<Scalar>& design,
 
 template <typename Scalar>
 void DraggingBySamples<Scalar>::prepare(const Indices& rows, double lambda) {
-  class_weights_.setZero(design_.data.class_count);
+  class_weights_.setZero();
   double energy = 0;
-  std::vector<double> squares(rows.size());
-  for (Index k = 0; k < count(rows); ++k) {
-    squares[k] = design_.squared_length(rows[k]);
-    energy += design_.data.weight(rows[k]) * squares[k];
-    class_weights_(design_.data.classes[rows[k]]) += design_.data.weight(rows[k]);
+  for (const Index i : rows) {
+    energy += weight(i) * squares_[i];
+    class_weights_(classes_[i]) += weight(i);
   }
   const double total = class_weights_.sum();
   constant_ = static_cast<Scalar>(options_.intercept ? (energy + lambda) / total / 16 : 0);
   mean_closeness_ = 0;
-  for (Index k = 0; k < count(rows); ++k) {
-    const double weight = design_.data.weight(rows[k]);
-    const double self = weight * (squares[k] + constant_) / lambda;
+  for (const Index i : rows) {
+    const double self = weight(i) * (squares_[i] + constant_) / lambda;
     const double closeness = 1 / (1 + self);
-    steps_[rows[k]] = {static_cast<Scalar>(weight),
-                       static_cast<Scalar>(self),
-                       static_cast<Scalar>(closeness),
-                       {options_.alpha, options_.beta, closeness}};
-    mean_closeness_ += weight * closeness / total;
+    steps_[i] = {static_cast<Scalar>(weight(i)),
+                 static_cast<Scalar>(self),
+                 static_cast<Scalar>(closeness),
+                 {options_.alpha, options_.beta, closeness}};
+    mean_closeness_ += weight(i) * closeness / total;
   }
 
   // A new lambda must change W or the residuals. Each takes half of the change.
@@ -142,11 +172,13 @@ void DraggingBySamples<Scalar>::prepare(const Indices& rows, double lambda) {
     Band& band = bands_[k];
     band.runs.setConstant(band.means.rows(), -1);
     if (band.W.size() == 0) {
-      band.W.setZero(band.means.rows(), design_.X.feature_count);
-      band.residuals.setZero(band.means.rows(), design_.X.sample_count);
+      band.W = Scratch<Scalar>(band.height * X_.feature_count);
+      band.residuals = Scratch<Scalar>(band.height * X_.sample_count);
+      band.W.matrix(band.W.size()).setZero();
+      band.residuals.matrix(band.residuals.size()).setZero();
     } else {
-      band.W *= 1 / change;
-      band.residuals *= change;
+      band.W.matrix(band.W.size()) *= 1 / change;
+      band.residuals.matrix(band.residuals.size()) *= change;
       band.residual_sum *= change;
     }
   });
@@ -156,8 +188,8 @@ template <typename Scalar>
 FitReport DraggingBySamples<Scalar>::solve(Indices rows, double lambda, double distance,
                                            Iterations iterations) {
   prepare(rows, lambda);
-  const Index C = design_.data.class_count;
-  const double work = size_product(C, design_.X.starts[design_.X.sample_count]);
+  const Index C = class_weights_.size();
+  const double work = size_product(C, X_.entry_count());
   std::vector<double> mean_moves(bands_.size());
   double step = infinity;
   double objective = 0;
@@ -165,13 +197,7 @@ FitReport DraggingBySamples<Scalar>::solve(Indices rows, double lambda, double d
   do {
     random_.shuffle(rows);
     parallel_for(count(bands_), work, [&](Index k) {
-      using Pass = void (DraggingBySamples::*)(Band&, const Indices&) const;
-      constexpr auto most = static_cast<int>(most_registers);
-      const Pass passes[] = {&DraggingBySamples::pass<1>, &DraggingBySamples::pass<2>,
-                             &DraggingBySamples::pass<lesser(3, most)>,
-                             &DraggingBySamples::pass<lesser(4, most)>,
-                             &DraggingBySamples::pass<most>};
-      (this->*passes[bands_[k].W.rows() / lanes<Scalar> - 1])(bands_[k], rows);
+      pass(bands_[k], rows);
       mean_moves[k] = end_pass(bands_[k]);
     });
 
@@ -180,7 +206,7 @@ FitReport DraggingBySamples<Scalar>::solve(Indices rows, double lambda, double d
     for (Index k = 0; k < count(bands_); ++k) {
       const Band& band = bands_[k];
       mean_move += mean_moves[k] / size_product(C, C);
-      for (Index c = 0; c < lesser(band.W.rows(), C - band.first); ++c) {
+      for (Index c = 0; c < lesser(band.height, C - band.first); ++c) {
         for (Index j = 0; j < 3; ++j) totals[j] += band.totals(c, j);
       }
     }
@@ -199,71 +225,87 @@ FitReport DraggingBySamples<Scalar>::solve(Indices rows, double lambda, double d
 }
 
 template <typename Scalar>
-template <int Registers>
 void DraggingBySamples<Scalar>::pass(Band& band, const Indices& order) const {
-  constexpr Index width = lanes<Scalar>;
-  constexpr Index height = Registers * width;
-  const SparseView<Scalar> X = design_.X;
+  band.target_sums.setZero(band.height, band.means.cols());
+  band.totals.setZero(band.height, 3);
+  Matrix<Scalar> totals;  // Of a few samples at a time, so that float keeps their digits.
+  for_blocks(count(order), 4096, [&](Index first, Index size) {
+    totals.setZero(band.height, 3);
+    with_widest_vectors([&](auto form) DISCERN_KERNEL {
+      take_steps<Pack<Scalar, decltype(form)>>(band, &order[first], size, totals.data());
+    });
+    band.totals += totals.template cast<double>();
+  });
+}
+
+template <typename Scalar>
+template <typename P>
+DISCERN_INLINE void DraggingBySamples<Scalar>::take_steps(Band& band, const Index* samples,
+                                                          Index size, Scalar* totals) const {
+  const SparseView<Scalar> X = X_;
+  const Index height = band.height;
   Scalar* const W = band.W.data();
+  Scalar* const all_residuals = band.residuals.data();
+  Scalar* const intercept = band.intercept.data();
+  Scalar* const residual_sum = band.residual_sum.data();
   const Scalar inverse_lambda = 1 / lambda_;
-  band.target_sums.setZero(height, band.means.cols());
-  band.totals.setZero(height, 3);
-  const auto add = [](Scalar* to, const P& a, const P& b) { P::load(to).plus(a, b).store(to); };
+  const bool dragged = targets_ == Targets::dragged;
+  const P constant = P::all(constant_);
+  const auto add = [](Scalar* to, const P& a, const P& b)
+                       DISCERN_KERNEL { P::load(to).plus(a, b).store(to); };
 
-  for (Index turn = 0; turn < count(order); ++turn) {
-    const Index soon = order[lesser(turn + 4, count(order) - 1)];
-    prefetch(X.features + X.starts[soon]);
-    prefetch(X.values + X.starts[soon]);
-    prefetch(&steps_[soon]);
-    DISCERN_UNROLL
-    for (Index r = 0; r < Registers; ++r) prefetch(&band.residuals(r * width, soon));
+  for (Index turn = 0; turn < size; ++turn) {
+    // The order is random, so each sample is sent for in stages, some turns before its own.
+    const Index later = samples[lesser(turn + 8, size - 1)];
+    prefetch(X.starts + later);
+    prefetch(&steps_[later]);
+    prefetch(&classes_[later]);
+    const Index soon = samples[lesser(turn + 4, size - 1)];
+    prefetch_range(X.features + X.starts[soon], X.starts[soon + 1] - X.starts[soon]);
+    prefetch_range(X.values + X.starts[soon], X.starts[soon + 1] - X.starts[soon]);
+    prefetch_range(all_residuals + soon * height, height);
 
-    const Index i = order[turn];
-    const Index own = design_.data.classes[i];
-    const Index mean = has_means() ? own : 0;
-    const Index end = X.starts[i + 1];
-    P outputs[Registers];
-    DISCERN_UNROLL
-    for (Index r = 0; r < Registers; ++r) outputs[r] = P::all(0);
-    for (Index k = X.starts[i]; k < end; ++k) {
-      const Scalar* const weights = W + X.features[k] * height;
-      DISCERN_UNROLL
-      for (Index r = 0; r < Registers; ++r)
-        outputs[r] = outputs[r].plus(P::load(weights + r * width), P::all(X.values[k]));
-    }
-
+    const Index i = samples[turn];
     const Step step = steps_[i];
+    const Scalar* const labels = labels_.of(classes_[i]) + band.first;
+    const Index mean_column = has_means() ? classes_[i] : 0;
+    const Scalar* const means = &band.means(0, mean_column);
+    Scalar* const target_sums = &band.target_sums(0, mean_column);
+    Scalar* const residuals = all_residuals + i * height;
+    Scalar values[most_sparse_registers * P::lanes];  // The outputs, and then the changes.
+    with_sparse_rows<P>(height / P::lanes, [&](auto rows) DISCERN_KERNEL {
+      rows.multiply(W, X, i, values);
+      rows.send_for(W, X, samples[lesser(turn + 1, size - 1)]);
+    });
+
     const P weight = P::all(step.weight);
-    P changes[Registers];
     P any_change = P::all(0);
-    DISCERN_UNROLL
-    for (Index r = 0; r < Registers; ++r) {
-      const Index c = r * width;
-      const P y = P::load(labels_.of(own) + band.first + c);
-      const P before = P::load(&band.residuals(c, i));
-      const P without_self = outputs[r] + P::load(&band.intercept(c)) - P::all(step.self) * before;
-      const auto move = step.rule.move(without_self, y, P::load(&band.means(c, mean)));
-      const P to_target = targets_ == Targets::dragged ? move.pull + move.drag : y - without_self;
+    for (Index c = 0; c < height; c += P::lanes) {
+      const P y = P::load(labels + c);
+      const P mean = P::load(means + c);
+      const P before = P::load(residuals + c);
+      const P without_self =
+          P::load(values + c) + P::load(intercept + c) - P::all(step.self) * before;
+      const auto move = step.rule.move(without_self, y, mean);
+      const P to_target = dragged ? move.pull + move.drag : y - without_self;
       const P after = P::all(step.closeness) * to_target;
       const P change = after - before;
-      after.store(&band.residuals(c, i));
-      changes[r] = change * P::all(step.weight * inverse_lambda);
+      const P to_weights = change * P::all(step.weight * inverse_lambda);
+      after.store(residuals + c);
+      to_weights.store(values + c);
       any_change = any_change.plus(change, change);
-      add(&band.intercept(c), changes[r], P::all(constant_));
-      add(&band.residual_sum(c), weight, change);
-      add(&band.target_sums(c, mean), weight, without_self + to_target);
-      add(&band.totals(c, 0), weight * change, change);
-      add(&band.totals(c, 1), weight * after, after);
-      add(&band.totals(c, 2), weight * after, y);  // At the optimum these add up to the objective.
+      add(intercept + c, to_weights, constant);
+      add(residual_sum + c, weight, change);
+      add(target_sums + c, weight, without_self + to_target - mean);
+      add(totals + c, weight * change, change);
+      add(totals + height + c, weight * after, after);
+      add(totals + 2 * height + c, weight * after,
+          y);  // At the optimum these add up to the objective.
     }
 
     if (any_change.sum() == 0) continue;  // Without beta, most samples lie beyond their labels.
-    for (Index k = X.starts[i]; k < end; ++k) {
-      Scalar* const weights = W + X.features[k] * height;
-      const P value = P::all(X.values[k]);
-      DISCERN_UNROLL
-      for (Index r = 0; r < Registers; ++r) add(weights + r * width, changes[r], value);
-    }
+    with_sparse_rows<P>(height / P::lanes,
+                        [&](auto rows) DISCERN_KERNEL { rows.add(W, X, i, values); });
   }
 }
 
@@ -276,7 +318,7 @@ double DraggingBySamples<Scalar>::end_pass(Band& band) const {
   Matrix<Scalar>& found = band.target_sums;
   for (Index c = 0; c < found.cols(); ++c) {
     found.col(c) *= static_cast<Scalar>(class_weights_(c) > 0 ? 1 / class_weights_(c) : 0);
-    if (class_weights_(c) == 0) found.col(c) = band.means.col(c);
+    found.col(c) += band.means.col(c);
   }
   double moves = 0;
   for (Index r = 0; r < lesser(found.rows(), found.cols() - band.first); ++r) {
@@ -292,36 +334,45 @@ double DraggingBySamples<Scalar>::end_pass(Band& band) const {
 
 template <typename Scalar>
 Matrix<Scalar> DraggingBySamples<Scalar>::outputs(const Indices& rows) const {
-  const SparseView<Scalar>& X = design_.X;
-  const Index C = design_.data.class_count;
-  Matrix<Scalar> result(round_up(C, lanes<Scalar>), count(rows));
+  const Index C = class_weights_.size();
+  Matrix<Scalar> result(round_up(C, widest_lanes<Scalar>()), count(rows));
   parallel_for(count(bands_), size_product(C, 32, rows.size()), [&](Index b) {
     const Band& band = bands_[b];
-    for (Index turn = 0; turn < count(rows); ++turn) {
-      auto sums = result.col(turn).segment(band.first, band.W.rows());
-      sums = band.intercept;
-      for (Index k = X.starts[rows[turn]]; k < X.starts[rows[turn] + 1]; ++k)
-        sums += X.values[k] * band.W.col(X.features[k]);
-    }
+    with_widest_vectors([&](auto form) DISCERN_KERNEL {
+      using P = Pack<Scalar, decltype(form)>;
+      for (Index turn = 0; turn < count(rows); ++turn) {
+        with_sparse_rows<P>(band.height / P::lanes, [&](auto kernel) DISCERN_KERNEL {
+          kernel.multiply(band.W.data(), X_, rows[turn], &result(band.first, turn));
+        });
+      }
+    });
+    result.middleRows(band.first, band.height).colwise() += band.intercept;
   });
   return result.topRows(C);
 }
 
 template <typename Scalar>
-AffineMap<Scalar> DraggingBySamples<Scalar>::map() const {
-  const Index C = design_.data.class_count;
-  const Index n = design_.X.feature_count;
-  AffineMap<Scalar> result;
+template <typename Given>
+AffineMap<Given> DraggingBySamples<Scalar>::map() const {
+  const Index C = class_weights_.size();
+  const Index n = X_.feature_count;
+  AffineMap<Given> result;
   result.weights.resize(C, n);
   result.intercept.resize(C);
+  prefer_large_pages(result.weights.data(), C * n);
   parallel_for(count(bands_), size_product(C, n), [&](Index k) {
     const Band& band = bands_[k];
-    const Index classes = lesser(band.W.rows(), C - band.first);
-    Eigen::Map<Matrix<Scalar>> by_class(&result.weights(band.first, 0), n, classes);
-    View<Scalar>(band.W).middleRows(0, classes).transpose().copy_to(by_class);
-    result.intercept.segment(band.first, classes) = band.intercept.head(classes);
+    const Scalar* const W = band.W.data();
+    const Index classes = lesser(band.height, C - band.first);
+    for_blocks(n, 128, [&](Index first, Index size) {
+      for (Index c = 0; c < classes; ++c) {
+        for (Index j = first; j < first + size; ++j)
+          result.weights(band.first + c, j) = W[j * band.height + c];
+      }
+    });
+    for (Index c = 0; c < classes; ++c) result.intercept(band.first + c) = band.intercept(c);
   });
-  return design_.on_raw_samples(std::move(result));
+  return result;
 }
 
 DISCERN_COMPILE_ONCE(class DraggingBySamples);
