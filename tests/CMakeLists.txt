@@ -58,7 +58,7 @@ endif()
 
 if(TARGET discern_program)
   discern_test(reader_tests FOLDERS readers
-    LINK discern_readers LibArchive::LibArchive discern_matio)
+    LINK discern_readers LibArchive::LibArchive discern_csv discern_matio)
   discern_test(program_tests FOLDERS cli LINK nlohmann_json::nlohmann_json)
   target_compile_definitions(program_tests PRIVATE DISCERN_PROGRAMS="${PROJECT_BINARY_DIR}/examples")
   add_dependencies(program_tests discern_program)

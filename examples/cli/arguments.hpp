@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "readers/readers.hpp"
+#include "errors.hpp"
+#include "readers/read_options.hpp"
 
 namespace discern::cli {
 

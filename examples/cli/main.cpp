@@ -83,6 +83,9 @@ void add_data(CLI::App& command, Arguments& arguments) {
   add_list(command, "--categories", options.categories,
            "Columns of codes, even if they are numbers");
   add_list(command, "--numbers", options.numbers, "Columns of numbers, in which any word is a gap");
+  add_list(command, "--text", options.text, "Columns of free text, which is read by its words");
+  add_list(command, "--dates", options.dates,
+           "Columns of dates; sold:dmy, :mdy or :ymd gives the order");
   add_list(command, "--not-missing", options.not_missing,
            "Words such as NA that are real labels or levels");
   command.add_flag("--drop-incomplete", options.drop_incomplete,

@@ -10,6 +10,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <discern/any_classifier.hpp>
+#include <discern/table/learn_schema.hpp>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <numeric>
@@ -24,11 +25,22 @@ using Stream = discern::SampleStream<double, std::string>;
 using discern::Index;
 using nlohmann::json;
 
+/// A file as a dense matrix. Each shard judges its columns alone, so they must be plain numbers.
+Dataset read_shard(const std::string& file, const discern::cli::ReadOptions& reading) {
+  Dataset data = discern::cli::read_dataset<double>(file, reading);
+  data.samples.make_dense();
+  if (!data.samples.is_table()) return data;
+  const discern::Schema schema = discern::learn_schema(data.samples.table);
+  if (!schema.is_plain())
+    throw std::invalid_argument(file + " has categories or gaps; shards must hold only numbers");
+  data.summary.plan.adopt(schema);
+  data.samples.encode(schema);
+  return data;
+}
+
 /// What every rank must know of a file before they can train together.
 json outline_of(const std::string& file, const Dataset& data) {
   const discern::cli::FilePlan& plan = data.summary.plan;
-  if (plan.needs_steps())
-    throw std::invalid_argument(file + " has categories or gaps; shards must hold only numbers");
   return {
       {"file", file},        {"rows", data.samples.rows},   {"labels", data.samples.names},
       {"width", plan.width}, {"names", plan.feature_names}, {"base", plan.first_index.value_or(2)}};
@@ -123,7 +135,7 @@ void train(int argc, char** argv, int rank, int ranks) {
   for (std::size_t i = rank; i < files.size(); i += ranks) {
     std::error_code unreadable;  // Which the reader will explain.
     if (std::filesystem::file_size(files[i], unreadable) == 0) continue;
-    shard.push_back(discern::cli::read_dataset<double>(files[i], reading));
+    shard.push_back(read_shard(files[i], reading));
     outlines.push_back(outline_of(files[i], shard.back()));
   }
   outlines = gather(outlines, ranks);

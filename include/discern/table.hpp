@@ -109,10 +109,15 @@ class Table {
 
   /// Adds a column, which must be as long as the others. Throws `InvalidInput`.
   void add(std::string name, Cells cells, std::optional<Role> role = {}) {
-    detail::require(columns_.empty() || cells.size() == rows(), "column ",
-                    detail::quoted_text(name), " has ", cells.size(), " rows but the table has ",
-                    rows());
-    columns_.push_back({std::move(name), role, std::make_shared<Cells>(std::move(cells))});
+    add({std::move(name), role, std::make_shared<Cells>(std::move(cells))});
+  }
+
+  /// The same, for a column that may share its cells with another.
+  void add(Column column) {
+    detail::require(columns_.empty() || column.cells->size() == rows(), "column ",
+                    detail::quoted_text(column.name), " has ", column.cells->size(),
+                    " rows but the table has ", rows());
+    columns_.push_back(std::move(column));
   }
 
   /// The same, from a std::vector or an Eigen vector of numbers, or a std::vector of strings.

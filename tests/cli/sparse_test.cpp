@@ -20,11 +20,11 @@ std::string hashed_texts(int rows, int width, unsigned seed) {
 
 }  // namespace
 
-TEST_CASE_METHOD(Shell, "Wide sparse data stays sparse in every command", "[cli]") {
+TEST_CASE_METHOD(Shell, "Wide sparse data stays sparse in every command that takes it", "[cli]") {
   write("a.svm", hashed_texts(300, 1 << 22, 1));
   write("b.svm", hashed_texts(60, 1 << 22, 2));
-  const std::string flags = GENERATE("", "--float --tune beta=0,1", "--probabilities", "--stream",
-                                     "--stream --method wcsdlsr", "--method auto", "--scale unit");
+  const std::string flags =
+      GENERATE("", "--float --tune beta=0,1", "--probabilities", "--method auto", "--scale unit");
   CAPTURE(flags);
   ok("discern train a.svm -o m --one-based " + flags);
   CHECK(read("m").size() < 50'000);
@@ -33,6 +33,7 @@ TEST_CASE_METHOD(Shell, "Wide sparse data stays sparse in every command", "[cli]
   CHECK_THAT(notes("discern transform m b.svm -o codes.npy"), says("60 x 3"));
   if (!flags.empty()) return;
 
+  fails("discern train a.svm -o other --stream", 1, "need less without it");
   const double expected = accuracy("m", "b.svm");
   std::map<std::string, double> compared;
   for (const auto& entry : json("discern compare a.svm --test b.svm --json"))

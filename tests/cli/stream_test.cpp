@@ -19,7 +19,7 @@ TEST_CASE_METHOD(Shell, "A late gap, class or feature reaches a streamed model",
       GENERATE("--set lambda=1 --method ridge", "--set lambda=1 --method wcsdlsr");
   ok("(echo x,y,label; seq 9000 | awk '{ print $1 % 2 \",0,c\" $1 % 2 }'; yes ,1,late | head -900) "
      "> late.csv");
-  CHECK_THAT(notes("cat late.csv | discern train - --stream -o m " + flags), says("marked, in x"));
+  CHECK_THAT(notes("cat late.csv | discern train - --stream -o m " + flags), says("gaps in x"));
   CHECK(accuracy("m", "late.csv") == 1);
   ok("(yes $'1\\n2 1:1' | head -9000; yes '3 7:1' | head -900) > late.svm");
   ok("discern train late.svm --stream -o m " + flags);
@@ -39,4 +39,14 @@ TEST_CASE_METHOD(Shell, "Only a method that reads the rows again needs the disk"
       1, "--drop-incomplete");
   fails("discern train train.csv -o m --stream --method src", 2, "it trains lctl, wcsdlsr, ridge");
   fails("discern train train.csv -o m --stream --set rule=nearest", 2, "all the samples");
+}
+
+TEST_CASE_METHOD(Shell, "A stream's columns are judged on all of its length", "[cli]") {
+  ok("(echo no,late,shop,label; seq 120000 | awk '{ c = int($1 / 3) % 2; print $1 \",\" ($1 > "
+     "110000 ? c : \"\") "
+     "\",s\" int($1 / 20000) \",c\" c }') > long.csv; (head -1 long.csv; tail -600 long.csv) > "
+     "end.csv");
+  CHECK_THAT(notes("cat long.csv | discern train - --stream -o m"), says("left out \"no\""));
+  CHECK_THAT(ok("discern info m"), says("\"s0\"") && says("\"s5\""));
+  CHECK(accuracy("m", "end.csv") == 1);
 }

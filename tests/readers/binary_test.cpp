@@ -31,7 +31,8 @@ TEST_CASE_METHOD(Files, "Arrays of any plain type and order are read", "[readers
   CHECK_THROWS_WITH(parse(npy("|O", "3,", ""), options), says("Python objects"));
   CHECK_THROWS_WITH(parse(npy("<f8", "3, 1", raw<double>({1, INFINITY, 3})), options),
                     says("sample 2, feature 1"));
-  CHECK(load(npy("<f8", "3, 1", raw<double>({1, NAN, 3})), options).summary.plan.has_gaps);
+  CHECK(marked(parse(npy("<f8", "3, 1", raw<double>({1, NAN, 3})), options).values) ==
+        Numbers{1, gap, 3});
   CHECK_THROWS_WITH(parse(npy("<f8", "1000000000, 1000", ""), options), says("cut short"));
 }
 

@@ -1,4 +1,4 @@
-// The plan of a training table: what each column is for, and what it holds.
+// A training table: what each column is for, and the cells that the library gets.
 
 #include <random>
 
@@ -15,13 +15,17 @@ std::string table_with(const std::string& name, const Cell& cell) {
 
 }  // namespace
 
-TEST_CASE_METHOD(Files, "Categories and gaps are read with no flag", "[readers]") {
-  const Dataset<double> data = load("site,p,kind\nnorth,1.5,x\nnone,,y\n?,NA,x\nnorth,-,y\n");
-  CHECK(marked(data.samples.values) == Numbers{0, 1.5, 1, gap, gap, gap, 0, gap});
-  CHECK(data.summary.plan.levels.at(0) == Texts{"north", "none"});
-  CHECK(data.summary.plan.categories() == std::vector<std::size_t>{0});
-  CHECK(data.summary.rows_with_gaps == 3);
-  CHECK_THAT(data.summary.description, says("categories in \"site\"") && says("3 rows have gaps"));
+TEST_CASE_METHOD(Files, "The library gets every column, and each cell that is no number as text",
+                 "[readers]") {
+  ReadOptions flags;
+  flags.drop_columns = {"skip"};
+  const discern::Table table =
+      as_read("site;skip;p;kind\nnorth;a;1,5;x\nnone;b;;y\n?;c;NA;x\n2,5;d;3 %;y\n", flags)
+          .samples.table;
+  CHECK(cells_of(table) == Texts{"north", "1.5", "none", "", "?", "NA", "2.5", "3 %"});
+  CHECK(table.decimal_mark == ',');
+  CHECK(table.columns().at(1).name == "skip");
+  CHECK(table.columns().at(3).name == "kind");
 }
 
 TEST_CASE_METHOD(Files, "A table of nothing but words has a header only if one stands out",
@@ -34,13 +38,13 @@ TEST_CASE_METHOD(Files, "A table of nothing but words has a header only if one s
     CAPTURE(heading);
     const Dataset<double> data = load(heading + rows);
     CHECK(data.samples.rows == 24);
-    CHECK(data.summary.plan.levels.at(1) == Texts{"5more", "2", "3"});
+    CHECK(levels_of(data, 1) == Texts{"2", "3", "5more"});
     CHECK(data.summary.plan.feature_name(1) == (heading.empty() ? "column 2" : "doors"));
   }
   CHECK_THROWS_WITH(parse("p,q\nr,s\nt,u\n"), says("--header"));
 }
 
-TEST_CASE_METHOD(Files, "Names, codes and row numbers are left out, and named", "[readers]") {
+TEST_CASE_METHOD(Files, "The plan knows which columns the schema leaves out", "[readers]") {
   const Texts tables = {
       table_with("first", [](int i) { return concat("Person ", i % 22); }),
       table_with("first",
@@ -51,17 +55,17 @@ TEST_CASE_METHOD(Files, "Names, codes and row numbers are left out, and named", 
       table_with("firstId", [](int i) { return i * i * 37 % 1009; })};
   for (const std::string& text : tables) {
     CAPTURE(text);
-    const FileSummary summary = load(text).summary;
-    CHECK(summary.plan.roles == "dfl");
-    CHECK_THAT(summary.description, says("left out \"first"));
+    const FilePlan plan = load(text).summary.plan;
+    CHECK(plan.roles == "dfl");
+    CHECK(plan.feature_names == Texts{"len"});
   }
   CHECK(load(tables[2].substr(tables[2].find('\n'))).summary.plan.roles == "dfl");
   CHECK(load(table_with("acid", [](int i) { return i * i * 37 % 1009; })).summary.plan.roles ==
         "ffl");
-  CHECK_THAT(warnings_of(load(table_with("no", [](int i) { return i * i; })).summary),
-             says("order of the rows") && says("--drop-columns no"));
-  CHECK_THAT(warnings_of(load(table_with("subject_id", [](int i) { return i % 4; })).summary),
-             says("--groups"));
+  const std::string arff =
+      "@relation r\n@attribute no real\n@attribute id real\n@attribute kind {ash,elm,oak}\n@data\n";
+  CHECK(load(arff + lines(24, [](int i) { return concat(i * i, ",", i, ",", tree(i)); }))
+            .summary.plan.roles == "fdl");
 
   ReadOptions flags;
   flags.numbers = {"first"};
@@ -74,11 +78,10 @@ TEST_CASE_METHOD(Files, "Names, codes and row numbers are left out, and named", 
 TEST_CASE_METHOD(Files, "Stray words among numbers are an error, until a flag says what they are",
                  "[readers]") {
   const std::string text = GENERATE(
-      table_with("age", [](int i) { return i == 5 ? "old" : concat(i % 3); }),
+      table_with("age", [](int i) { return i == 5 || i == 9 ? "old" : concat(length(i)); }),
       table_with("age",
                  [](int i) { return i % 4 == 1 && i > 1 ? "old" : concat(20 + i * 7 % 31); }));
-  CHECK_THROWS_WITH(parse(text), says("line 7, column \"age\" holds \"old\"") &&
-                                     says("--numbers age") && says("--categories age"));
+  CHECK_THROWS_WITH(parse(text), says("\"old\" at row 5"));
   ReadOptions flags;
   flags.numbers = {"age"};
   CHECK(marked(parse(text, flags).values)[10] == gap);
@@ -86,11 +89,9 @@ TEST_CASE_METHOD(Files, "Stray words among numbers are an error, until a flag sa
         Numbers{gap, 1});
   flags = {};
   flags.categories = {"1"};
-  CHECK(load(text, flags).summary.plan.categories() == std::vector<std::size_t>{0});
+  CHECK(levels_of(load(text, flags), 0).back() == "old");
   flags.categories = {"height"};
   CHECK_THROWS_WITH(parse(text, flags), says("--categories names \"height\""));
-  CHECK_THROWS_WITH(parse(table_with("cost", [](int i) { return concat("$", i % 12); })),
-                    says("currency"));
 }
 
 TEST_CASE_METHOD(Files, "A column's type may show only after the first rows", "[readers]") {
@@ -99,15 +100,17 @@ TEST_CASE_METHOD(Files, "A column's type may show only after the first rows", "[
              return concat(i % 5, ",", i < 1400 ? early : cell, ",", tree(i));
            });
   };
-  CHECK(load(late("", "red")).summary.plan.levels.at(1) == Texts{"red"});
+  CHECK(levels_of(load(late("", "red")), 1) == Texts{"red"});
   CHECK(parse(late("", "2.5")).values.back() == 2.5);
-  CHECK_THROWS_WITH(parse(late("1", "red")), says("line 1402") && says("--categories b"));
+  CHECK(levels_of(load(late("1", "red")), 1) == Texts{"1", "red"});
+  const std::string named = late("", "2.5");
+  CHECK(parse(named.substr(named.find('\n'))).width == 2);
 }
 
-TEST_CASE_METHOD(Files, "Advice neither drops a class nor picks measurements", "[readers]") {
+TEST_CASE_METHOD(Files, "A class that is dropped is named, and advice picks no measurements",
+                 "[readers]") {
   const std::string text =
       table_with("w", [](int i) { return i < 8 ? "heavy" : concat(length(i)); });
-  CHECK_THROWS_WITH(parse(text), says("\"heavy\"") && !says("--drop-incomplete"));
   ReadOptions flags;
   flags.drop_incomplete = true;
   CHECK_THAT(warnings_of(load(text, flags).summary),
@@ -186,17 +189,8 @@ TEST_CASE_METHOD(Files, "Random tables give back their cells in any dialect", "[
       text += tree(i) + "\n";
     }
     CAPTURE(text);
+    REQUIRE(cells_of(as_read(text).samples.table) == cells);
     const Dataset<double> data = load(text);
-    const auto& levels = data.summary.plan.levels;
-    Texts found;
-    for (const double value : data.samples.values) {
-      const auto category = levels.find(found.size() % data.samples.width);
-      found.push_back(std::isnan(value) ? ""
-                      : category == levels.end()
-                          ? concat(value)
-                          : category->second.at(static_cast<std::size_t>(value)));
-    }
-    REQUIRE(found == cells);
     REQUIRE(marked(parse(text, for_model_of(text, false)).values) == marked(data.samples.values));
   }
 }
@@ -217,4 +211,21 @@ TEST_CASE_METHOD(Files, "A table of words with no header loses no row unasked", 
       CHECK_THAT(error.what(), says("--header no"));
     }
   }
+}
+
+TEST_CASE_METHOD(Files, "Only a cell that the model would read makes a row incomplete",
+                 "[readers]") {
+  ReadOptions flags;
+  flags.drop_incomplete = true;
+  const std::string text = "name,doors,price,kind\n" + lines(40, [](int i) {
+                             return concat(i % 2 == 0 ? "" : concat("Car ", i), ",",
+                                           i == 4 ? "?" : Texts{"2", "4", "5more"}[i % 3], ",",
+                                           i == 7   ? "ask"
+                                           : i == 9 ? "-"
+                                                    : concat("$", 900 + i * 7 % 40),
+                                           ",", tree(i));
+                           });
+  CHECK(parse(text, flags).dropped_rows == std::vector<std::size_t>{4, 7, 9});
+  CHECK(parse("doors,price\n5more,$12\n", for_model_of(text, false, flags)).values ==
+        Numbers{2, 12});
 }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <discern/table/learn_schema.hpp>
 #include <map>
 #include <string>
 #include <vector>
@@ -45,6 +46,26 @@ inline double length(int row) {
   return row * 7 % 24 + 0.25;
 }
 
+inline Texts levels_of(const Dataset<double>& data, int feature) {
+  return data.summary.plan.schema->input(feature).levels();
+}
+
+/// A table's cells as text, row after row, without the columns that are given as left out.
+inline Texts cells_of(const discern::Table& table) {
+  Texts texts;
+  for (discern::Index row = 0; row < table.rows(); ++row) {
+    for (const discern::Table::Column& column : table.columns()) {
+      if (column.role == discern::Role::left_out) continue;
+      const int place = column.cells->place(row);
+      const double number = column.cells->numbers()[row];
+      texts.push_back(place >= 0           ? column.cells->texts()[place]
+                      : std::isnan(number) ? ""
+                                           : concat(number));
+    }
+  }
+  return texts;
+}
+
 inline std::string warnings_of(const FileSummary& summary) {
   std::string text;
   for (const std::string& warning : summary.warnings) text += warning + "\n";
@@ -78,8 +99,19 @@ class Files : public Scratch {
     Numbers values;  // Column by column.
   };
 
-  Dataset<double> load(const std::string& bytes, const ReadOptions& options = {}) const {
+  Dataset<double> as_read(const std::string& bytes, const ReadOptions& options = {}) const {
     return read_dataset<double>(write("data", bytes), options);
+  }
+
+  /// The dense matrix that a model would see. A table's schema is in the plan.
+  Dataset<double> load(const std::string& bytes, const ReadOptions& options = {}) const {
+    Dataset<double> data = as_read(bytes, options);
+    data.samples.make_dense();
+    if (!data.samples.is_table()) return data;
+    if (!options.expected)
+      data.summary.plan.adopt(discern::learn_schema(data.samples.table, data.samples.classes));
+    data.samples.encode(*options.expected.value_or(data.summary.plan).schema);
+    return data;
   }
 
   Samples<double> parse(const std::string& bytes, const ReadOptions& options = {}) const {
@@ -91,7 +123,8 @@ class Files : public Scratch {
                            const ReadOptions& flags = {}) const {
     const Dataset<double> data = load(training, flags);
     ReadOptions options;
-    options.expected = plan_from(stored_form(data.summary.plan), data.samples.width);
+    options.expected = plan_from(stored_form(data.summary.plan), data.samples.width,
+                                 data.summary.plan.schema.get());
     options.known_labels = data.samples.names;
     options.needs_labels = needs_labels;
     return options;

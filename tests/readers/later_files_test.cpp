@@ -4,8 +4,8 @@
 
 namespace {
 
-const std::string two_features = "a,b,kind\n1,2,x\n-3,4.5,y\n5,5.5,x\n";
-const std::string with_colours = "colour,b,kind\nred,2,x\nblue,4.5,y\nred,6,x\n";
+const std::string two_features = "a,b,kind\n1,2,x\n-3,4,y\n5,5.5,x\n";
+const std::string with_colours = "colour,b,kind\nred,2,x\nblue,4.5,y\nred,6,x\nblue,,y\n";
 
 }  // namespace
 
@@ -39,22 +39,25 @@ TEST_CASE_METHOD(Files, "Units, or names that repeat, do not turn off matching b
 TEST_CASE_METHOD(Files, "Later rows may have gaps and new levels", "[readers]") {
   const Dataset<double> data =
       load("b,colour\n1,blue\n,green\n3,RED\n4,\n", for_model_of(with_colours, false));
-  CHECK(marked(data.samples.values) == Numbers{1, 1, 2, gap, 0, 3, gap, 4});
-  CHECK(data.summary.rows_with_gaps == 2);
-  CHECK(data.summary.rows_with_new_levels == 1);
-  CHECK_THAT(data.summary.description, says("\"green\" in column \"colour\""));
+  CHECK(marked(data.samples.values) == Numbers{0, 1, 2, gap, 1, 3, gap, 4});
   CHECK(parse("green,7\n", for_model_of(with_colours, false)).values == Numbers{2, 7});
   CHECK_THROWS_WITH(parse("1 1:2\n", for_model_of(with_colours, true)), says("needs a table"));
 }
 
-TEST_CASE_METHOD(Files, "A model with no steps gets the training means in place of gaps",
-                 "[readers]") {
+TEST_CASE_METHOD(Files, "Only a model with a schema has a value for a gap", "[readers]") {
   ReadOptions predicting = for_model_of(two_features, false);
-  REQUIRE(!predicting.expected->needs_steps());
   CHECK(parse("a,b\n,7\n8,NA\n", predicting).values == Numbers{1, 7, 8, 4});
   CHECK(parse("7,\n", predicting).values == Numbers{7, 4});
-  predicting.expected->means.clear();
+  CHECK(parse(npy("<f8", "1, 2", raw<double>({7, NAN})), predicting).values == Numbers{7, 4});
+  CHECK_THROWS_WITH(parse("a,b\n1,2\nold,7\n", predicting), says("line 3") && says("--numbers a"));
+  predicting.expected->schema.reset();
   CHECK_THROWS_WITH(parse("a,b\n,7\n", predicting), says("line 2") && says("--drop-incomplete"));
+}
+
+TEST_CASE_METHOD(Files, "A later file's amounts are read by its own decimal mark", "[readers]") {
+  const ReadOptions predicting = for_model_of("cost,b,kind\n\"$1,200\",2.5,x\n$30,1.5,y\n", false);
+  CHECK(parse("cost;b\n1.250 $;0,5\n", predicting).values == Numbers{1250, 0.5});
+  CHECK(parse("cost,b\n$1.250,0.5\n", predicting).values == Numbers{1.25, 0.5});
 }
 
 TEST_CASE_METHOD(Files, "Each row of data has its place among the answers", "[readers]") {
@@ -71,7 +74,7 @@ TEST_CASE_METHOD(Files, "Each row of data has its place among the answers", "[re
   predicting.drop_incomplete = true;
   CHECK(parse(text, predicting).rows == 2);
   CHECK(parse(text, predicting).dropped_rows == std::vector<std::size_t>{0, 2});
-  CHECK(parse("a\n7\n\n\"\"\n9\n\n", for_model_of("a,kind\n1,x\n3,y\n", false)).values ==
+  CHECK(parse("a\n7\n\n\"\"\n9\n\n", for_model_of("a,kind\n1,x\n3,y\n2,x\n", false)).values ==
         Numbers{7, 2, 2, 9});
 }
 
@@ -117,12 +120,12 @@ TEST_CASE("A plan is made from whatever of its entries a model has", "[readers]"
   CHECK(first_release.roles == "dffl");
   CHECK(first_release.first_index == 0U);
 
-  const FilePlan foreign = plan_from({{"feature_names", {"a"}},
-                                      {"column_roles", {"fff"}},
-                                      {"separator", {"??"}},
-                                      {"levels_2", {"x"}},
-                                      {"levels_x", {"x"}},
-                                      {"feature_means", {"1", "many"}}},
-                                     2);
+  const FilePlan foreign = plan_from(
+      {
+          {"feature_names", {"a"}},
+          {"column_roles", {"fff"}},
+          {"separator", {"??"}},
+      },
+      2);
   CHECK(stored_form(foreign).empty());
 }

@@ -4,11 +4,6 @@
 
 namespace {
 
-ReadOptions keeping_sparse(ReadOptions options = {}) {
-  options.keep_sparse = true;
-  return options;
-}
-
 constexpr int hashed = 1 << 24;
 
 }  // namespace
@@ -88,7 +83,7 @@ TEST_CASE_METHOD(Files, "Every sparse format gives the same rows, at any width",
        4}};
   for (const auto& file : files) {
     CAPTURE(&file - files.data());
-    const Samples<double> samples = parse(file.first, keeping_sparse());
+    const Samples<double> samples = as_read(file.first).samples;
     CHECK(samples.width == static_cast<std::size_t>(file.second));
     CHECK(samples.row_starts == std::vector<int>{0, 2, 2, 3});
     CHECK(samples.columns == std::vector<int>{0, file.second - 1, 1});
@@ -107,12 +102,12 @@ TEST_CASE_METHOD(Files, "Every sparse format gives the same rows, at any width",
 }
 
 TEST_CASE_METHOD(Files, "Batches of sparse rows add up to the whole file", "[readers]") {
-  const Samples<double> whole =
-      parse(lines(20'000, [](int i) { return concat(i % 3, " 1:", i, " ", 2 + i * 800, ":1"); }),
-            keeping_sparse());
+  const Samples<double> whole = as_read(lines(20'000, [](int i) {
+                                  return concat(i % 3, " 1:", i, " ", 2 + i * 800, ":1");
+                                })).samples;
   Samples<double> sum;
   sum.row_starts = {0};
-  read_batches<double>(folder / "data", keeping_sparse(), [&](const Samples<double>& batch) {
+  read_batches<double>(folder / "data", {}, [&](const Samples<double>& batch) {
     CHECK(batch.rows < 10'000);
     for (std::size_t row = 1; row <= batch.rows; ++row)
       sum.row_starts.push_back(batch.row_starts[row] + static_cast<int>(sum.values.size()));
@@ -133,11 +128,12 @@ TEST_CASE_METHOD(Files, "ARFF is read by its declarations", "[readers]") {
   for (const char* rows : {"1.5,3,none\n% more\n?, 'wet, \\'sandy\\'', NA % odd\n0\t?\tnone\n",
                            "{0 1.5}\n{0 ?, 1 \"wet, 'sandy'\", 2 NA}\n{1 ?}\n"}) {
     CAPTURE(rows);
-    const Dataset<double> data = load(header + rows, keeping_sparse());
-    CHECK(marked(data.samples.values) == Numbers{1.5, 0, gap, 1, 0, gap});
+    const Dataset<double> data = load(header + rows);
+    CHECK(marked(data.samples.values) == Numbers{1.5, 0, gap, 0, 0, gap});
+    CHECK(cells_of(as_read(header + rows).samples.table) ==
+          Texts{"1.5", "3", "?", "wet, 'sandy'", "0", "?"});
     CHECK(data.samples.labels() == Texts{"none", "NA", "none"});
     CHECK(data.summary.plan.feature_names == Texts{"leaf length", "soil"});
-    CHECK(data.summary.plan.levels.at(1) == Texts{"3", "wet, 'sandy'"});
   }
   CHECK(parse("soil,leaf_length\n3,2\n", for_model_of(header + "1,3,none\n", false)).values ==
         Numbers{2, 0});

@@ -1,4 +1,7 @@
+#include <random>
+
 #include "readers/files.hpp"
+#include "readers/table/records.hpp"
 
 namespace {
 
@@ -53,7 +56,6 @@ TEST_CASE_METHOD(Files, "A bad row is named with the flag that gets past it", "[
   dropping.drop_incomplete = true;
   const std::map<std::string, std::string> faults = {{"7,y", "line 5 has 2 columns"},
                                                      {"7,8,9,y", "line 5 has 4 columns"},
-                                                     {"7,high,y", R"(column "b" holds "high")"},
                                                      {"7,1e999,y", "too large"},
                                                      {"7,8,", "no label"}};
   for (const auto& fault : faults) {
@@ -61,7 +63,8 @@ TEST_CASE_METHOD(Files, "A bad row is named with the flag that gets past it", "[
                       says("data: ") && says(fault.second) && says("--drop-incomplete"));
     CHECK(parse(clean + fault.first, dropping).dropped_rows == std::vector<std::size_t>{3});
   }
-  CHECK(parse(clean + "7,,y\nNaN,8,y\n", dropping).dropped_rows == std::vector<std::size_t>{3, 4});
+  CHECK(parse(clean + "7,,y\nNaN,8,y\n7,high,y\n", dropping).dropped_rows ==
+        std::vector<std::size_t>{3, 4, 5});
   CHECK_THROWS_WITH(parse("1,x\n2,3,y\n4,5,x\n"), says("line 1 has 2 columns"));
   CHECK_THROWS_WITH(parse(clean + "7,8,\"y\n9,9,x\n"), says("line 5 is never closed"));
   CHECK_THROWS_WITH(parse(gzipped(clean).substr(0, 30)), says("cut short"));
@@ -195,18 +198,39 @@ TEST_CASE_METHOD(Files, "Batches add up to the whole file", "[readers]") {
   std::string text;
   for (int i = 0; i < 20'000; ++i)
     text += concat(i % 97, ",v", i / 5000, ",", i % 9 == 8 ? "" : "1", ",c", i / 9000, "\n");
-  const Dataset<double> whole = load(text);
-  Numbers values;
-  Texts labels;
+  const Dataset<double> whole = as_read(text);
+  Texts cells, labels;
   const FileSummary summary =
       read_batches<double>(folder / "data", {}, [&](const Samples<double>& batch) {
         CHECK(batch.rows < 10'000);
-        CHECK(batch.needs_steps);
-        values.insert(values.end(), batch.values.begin(), batch.values.end());
+        for (const std::string& cell : cells_of(batch.table)) cells.push_back(cell);
         for (const std::string& label : batch.labels()) labels.push_back(label);
       });
-  CHECK(marked(values) == marked(whole.samples.values));
+  CHECK(cells.size() == 60'000);
+  CHECK(cells == cells_of(whole.samples.table));
   CHECK(labels == whole.samples.labels());
-  CHECK(summary.plan.levels.at(1) == Texts{"v0", "v1", "v2", "v3"});
   CHECK(stored_form(summary.plan) == stored_form(whole.summary.plan));
+}
+
+TEST_CASE("A line without quotes is split as libcsv would split it", "[readers]") {
+  std::mt19937 random(5);
+  const auto cells = [](RecordParser& parser, const std::string& line) {
+    Texts found;
+    const Record* const record = parser.feed(line, 1);
+    for (std::size_t k = 0; record != nullptr && k < record->size(); ++k)
+      found.emplace_back((*record)[k]);
+    return found;
+  };
+  for (const char separator : {',', '\t', ' '}) {
+    Dialect dialect;
+    dialect.separator = separator;
+    RecordParser parser(dialect);
+    for (int trial = 0; trial < 500; ++trial) {
+      std::string rest(random() % 8, ' ');
+      for (char& c : rest) c = " ,\ta1"[random() % 5];
+      CAPTURE(separator, rest);
+      REQUIRE(cells(parser, concat('x', separator, rest)) ==
+              cells(parser, concat("\"x\"", separator, rest)));
+    }
+  }
 }

@@ -31,11 +31,11 @@ std::vector<Entry> entries_of(const std::vector<std::string>& methods, const Arg
   return entries;
 }
 
-/// Of all the methods, those that would not have to make a large sparse file dense.
+/// Of all the methods, those that would not have to make sparse samples dense.
 template <class Scalar>
 std::vector<std::string> suited_methods(const Samples<Scalar>& samples,
                                         const Arguments& arguments) {
-  if (!samples.is_sparse() || dense_size(samples) < 5e7) return AnyClassifier<>::methods();
+  if (!samples.is_sparse()) return AnyClassifier<>::methods();
   std::vector<std::string> able = methods_with(&Capabilities::sparse, arguments);
   if (able.empty()) return AnyClassifier<>::methods();
   note("the data is sparse, so only " + joined(able, ", ") + " run; --methods can name others");
@@ -78,12 +78,10 @@ class Contest {
   CrossValidation<std::string> validate(const AnyClassifier<Scalar>& model,
                                         const std::vector<Split>& splits, std::uint64_t seed,
                                         const ProgressCallback& progress) {
-    const bool as_dense = needs_dense(protocol_.samples(), model);
-    if (as_dense && !dense_) make_dense(dense_.emplace(protocol_.samples()));
     Tuning tuning = tuning_for(model, arguments_);
     tuning.seed = seed;
     const std::vector<std::string>& y = protocol_.labels();
-    return with_matrix(as_dense ? *dense_ : protocol_.samples(), [&](const auto& X) {
+    return with_rows(protocol_.samples(), [&](const auto& X) {
       return tuning.grid.empty()
                  ? cross_validate(model, X, y, protocol_.info(), splits, progress)
                  : nested_cross_validate(model, X, y, protocol_.info(), tuning, splits, progress);
@@ -102,7 +100,6 @@ class Contest {
 
   const Protocol<Scalar>& protocol_;
   const Arguments& arguments_;
-  std::optional<Samples<Scalar>> dense_;
   ProgressBar bar_;
   double runs_ = 0;
   double all_runs_;
@@ -120,7 +117,7 @@ Comparison compare_in(std::vector<std::string> methods, const Arguments& argumen
   const Protocol<Scalar> protocol(arguments);
   if (arguments.methods.empty()) methods = suited_methods(protocol.samples(), arguments);
   check_settings(methods, arguments, protocol.plan());
-  if (protocol.plan().needs_steps())
+  if (protocol.samples().is_table())
     note("each split encodes the categories and fills the gaps from its own training rows");
   Comparison comparison{
       protocol.description(), {}, entries_of(methods, arguments, protocol.plan())};

@@ -1,21 +1,20 @@
 #include "commands/data.hpp"
 
 #include <algorithm>
+#include <discern/table/learn_schema.hpp>
+#include <numeric>
 #include <set>
 
+#include "readers/cells.hpp"
 #include "terminal.hpp"
 
 namespace discern::cli {
-namespace {
 
-/// Dense data suits every method and has exact solvers, so sparse form must save a lot to be kept.
-template <class Scalar>
-bool is_better_dense(const Samples<Scalar>& samples) {
-  const bool is_small = dense_size(samples) <= 4e6 && samples.width <= 20'000;
-  return is_small || 4 * static_cast<double>(samples.values.size()) >= dense_size(samples);
+Table rows_of(const Table& table, Index first, Index count) {
+  Indices rows(count);
+  std::iota(rows.begin(), rows.end(), first);
+  return table.take(rows);
 }
-
-}  // namespace
 
 void tell(const FileSummary& summary) {
   note(summary.description);
@@ -23,39 +22,79 @@ void tell(const FileSummary& summary) {
 }
 
 template <class Scalar>
-Dataset<Scalar> read_and_tell(const std::string& file, ReadOptions options) {
-  options.keep_sparse = true;
+Dataset<Scalar> read_and_tell(const std::string& file, const ReadOptions& options) {
   Dataset<Scalar> data = read_dataset<Scalar>(file, options);
   tell(data.summary);
-  if (is_better_dense(data.samples)) make_dense(data.samples);
+  Samples<Scalar>& samples = data.samples;
+  if (is_better_dense(static_cast<Index>(samples.rows), static_cast<Index>(samples.width),
+                      static_cast<Index>(samples.values.size())))
+    samples.make_dense();
   return data;
 }
 
-template <class Scalar>
-void append_rows(Samples<Scalar>& samples, Samples<Scalar> more) {
-  if (!samples.is_sparse()) make_dense(more);
-  if (samples.is_sparse() && !more.is_sparse()) {
-    for (std::size_t i = 0; i < more.values.size(); ++i) {
-      if (more.values[i] != 0) {
-        samples.values.push_back(more.values[i]);
-        samples.columns.push_back(static_cast<int>(i % more.width));
-      }
-      if ((i + 1) % more.width == 0)
-        samples.row_starts.push_back(static_cast<int>(samples.values.size()));
-    }
-  } else {
-    for (std::size_t i = 1; i < more.row_starts.size(); ++i)
-      samples.row_starts.push_back(static_cast<int>(samples.values.size()) + more.row_starts[i]);
-    samples.columns.insert(samples.columns.end(), more.columns.begin(), more.columns.end());
-    samples.values.insert(samples.values.end(), more.values.begin(), more.values.end());
+void rethrow_for_file(const InvalidInput& error, const std::string& file,
+                      const FileSummary& summary, const std::vector<std::size_t>& dropped_rows) {
+  std::string text = error.what();
+  if (!starts_with(text, "column ") && !starts_with(text, "the table ")) throw error;
+  const std::string column =
+      text.substr(7, text.find(" has ", text[7] == '"' ? text.find('"', 8) : 0) - 7);
+  if (const std::size_t at = text.rfind(" at row "); at != std::string::npos) {
+    const std::size_t end = std::min(text.find_first_not_of("0123456789", at + 8), text.size());
+    std::size_t row = parse_count(text.substr(at + 8, end - at - 8)).value_or(0);
+    for (const std::size_t dropped : dropped_rows) row += dropped <= row ? 1 : 0;
+    auto jump = summary.lines.upper_bound(row);
+    const bool is_known = jump != summary.lines.begin();
+    if (is_known) --jump;
+    text.replace(at, end - at,
+                 is_known ? concat(" on line ", jump->second + row - jump->first) : "");
   }
-  samples.rows += more.rows;
+  const std::pair<const char*, std::string> advice[] = {
+      {"give it the role of numbers", "pass --numbers " + column},
+      {"or that of a category", "or --categories " + column + " if it holds codes"},
+      {"give the order of its dates",
+       concat("pass --dates ", column, ":dmy or --dates ", column, ":mdy")},
+      {"give the decimal mark", "pass --decimal point or --decimal comma"}};
+  for (const auto& [wish, flag] : advice) {
+    if (const std::size_t at = text.rfind(wish); at != std::string::npos)
+      text.replace(at, std::string_view(wish).size(), flag);
+  }
+  throw DataError(file, text);
 }
 
-template Dataset<float> read_and_tell(const std::string&, ReadOptions);
-template Dataset<double> read_and_tell(const std::string&, ReadOptions);
-template void append_rows(Samples<float>&, Samples<float>);
-template void append_rows(Samples<double>&, Samples<double>);
+template <class Scalar>
+void learn_columns(const std::string& file, Dataset<Scalar>& data) {
+  if (!data.samples.is_table()) return;
+  try {
+    data.summary.plan.adopt(learn_schema(data.samples.table, data.samples.classes));
+  } catch (const InvalidInput& error) {
+    rethrow_for_file(error, file, data.summary, data.samples.dropped_rows);
+  }
+}
+
+template <class Scalar>
+void tell_of_cells(const std::string& file, const Dataset<Scalar>& data, const Schema& schema) {
+  if (!data.samples.is_table()) return;
+  std::vector<ColumnNote> notes;
+  try {
+    notes = schema.inspect(data.samples.table);
+  } catch (const InvalidInput& error) {
+    rethrow_for_file(error, file, data.summary, data.samples.dropped_rows);
+  }
+  constexpr std::size_t most = 8;
+  std::stable_partition(notes.begin(), notes.end(),
+                        [](const ColumnNote& one) { return one.is_unusual; });
+  for (std::size_t k = 0; k < std::min(notes.size(), most); ++k)
+    (notes[k].is_unusual ? warn : note)(notes[k].text());
+  if (notes.size() > most)
+    note(concat(notes.size() - most, " more columns have gaps or new levels"));
+}
+
+template Dataset<float> read_and_tell(const std::string&, const ReadOptions&);
+template Dataset<double> read_and_tell(const std::string&, const ReadOptions&);
+template void learn_columns(const std::string&, Dataset<float>&);
+template void learn_columns(const std::string&, Dataset<double>&);
+template void tell_of_cells(const std::string&, const Dataset<float>&, const Schema&);
+template void tell_of_cells(const std::string&, const Dataset<double>&, const Schema&);
 
 AnyClassifier<double> load_model(const Arguments& arguments) {
   auto model = AnyClassifier<double>::load(arguments.model);
@@ -69,7 +108,8 @@ AnyClassifier<double> load_model(const Arguments& arguments) {
 }
 
 FilePlan plan_of(const AnyClassifier<double>& model) {
-  return plan_from(model.metadata(), static_cast<std::size_t>(model.feature_count()));
+  return plan_from(model.metadata(), static_cast<std::size_t>(model.feature_count()),
+                   model.schema());
 }
 
 Dataset<double> read_for(const AnyClassifier<double>& model, const Arguments& arguments,
@@ -79,7 +119,9 @@ Dataset<double> read_for(const AnyClassifier<double>& model, const Arguments& ar
   options.needs_labels = needs_labels;
   options.expected = plan_of(model);
   options.known_labels = model.classes();
-  return read_and_tell<double>(arguments.data, options);
+  Dataset<double> data = read_and_tell<double>(arguments.data, options);
+  if (model.schema() != nullptr) tell_of_cells(arguments.data, data, *model.schema());
+  return data;
 }
 
 Indices places_of_rows(const Samples<double>& samples) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// From data files to the matrices that the library takes.
+// From data files to the tables and matrices that the library takes.
 
 #include <Eigen/SparseCore>
 #include <discern/any_classifier.hpp>
@@ -8,15 +8,18 @@
 #include <vector>
 
 #include "arguments.hpp"
+#include "readers/readers.hpp"
 
 namespace discern::cli {
 
 template <class Scalar>
 using DenseRows = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-/// Returns `use(X)`, where X maps the samples' own memory, as a dense or a sparse matrix.
+/// Returns `use(X)`, where X is the samples' table, or maps their memory as a dense or sparse
+/// matrix.
 template <class Scalar, class Use>
-auto with_matrix(const Samples<Scalar>& samples, const Use& use) {
+auto with_rows(const Samples<Scalar>& samples, const Use& use) {
+  if (samples.is_table()) return use(samples.table);
   const auto rows = static_cast<Index>(samples.rows), width = static_cast<Index>(samples.width);
   if (!samples.is_sparse())
     return use(Eigen::Map<const DenseRows<Scalar>>(samples.values.data(), rows, width));
@@ -25,11 +28,12 @@ auto with_matrix(const Samples<Scalar>& samples, const Use& use) {
       samples.columns.data(), samples.values.data()));
 }
 
-/// How many values the samples would have if they were dense.
-template <class Scalar>
-double dense_size(const Samples<Scalar>& samples) {
-  return static_cast<double>(samples.rows) * static_cast<double>(samples.width);
+/// Some neighbouring rows of such an X.
+template <class Derived>
+auto rows_of(const Eigen::EigenBase<Derived>& X, Index first, Index count) {
+  return X.derived().middleRows(first, count);
 }
+Table rows_of(const Table& table, Index first, Index count);
 
 template <class Scalar>
 SampleInfo info_of(const Samples<Scalar>& samples) {
@@ -39,13 +43,23 @@ SampleInfo info_of(const Samples<Scalar>& samples) {
 /// Says what a file held, and what may be wrong with it.
 void tell(const FileSummary& summary);
 
-/// Reads a file and tells of it. Sparse data stays sparse, unless it is small or mostly full.
+/// Reads a file and tells of it. Sparse data stays sparse, unless the library does better without.
 template <class Scalar>
-Dataset<Scalar> read_and_tell(const std::string& file, ReadOptions options);
+Dataset<Scalar> read_and_tell(const std::string& file, const ReadOptions& options);
 
-/// Adds the rows of `more`, which has the same width, but not their labels.
+/// Throws again what the library has said of a table's cell, with the file's line for its row and
+/// the flags for its advice. Any other error passes as it is.
+[[noreturn]] void rethrow_for_file(const InvalidInput& error, const std::string& file,
+                                   const FileSummary& summary,
+                                   const std::vector<std::size_t>& dropped_rows);
+
+/// Puts the schema of a table into its plan, for work that needs it before a fit.
 template <class Scalar>
-void append_rows(Samples<Scalar>& samples, Samples<Scalar> more);
+void learn_columns(const std::string& file, Dataset<Scalar>& data);
+
+/// Tells of the gaps and the new levels of a later table.
+template <class Scalar>
+void tell_of_cells(const std::string& file, const Dataset<Scalar>& data, const Schema& schema);
 
 /// Opens MODEL, and moves its thresholds to where --threshold and --accept put them.
 AnyClassifier<double> load_model(const Arguments& arguments);

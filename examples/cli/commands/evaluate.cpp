@@ -90,22 +90,21 @@ void evaluate_model(const Arguments& arguments) {
   if (strangers < truth.size()) {
     const auto start = std::chrono::steady_clock::now();
     const std::vector<std::string> predicted =
-        with_matrix(data.samples, [&](const auto& X) { return model.predict(X); });
+        with_rows(data.samples, [&](const auto& X) { return model.predict(X); });
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     result.metrics = evaluate(only(truth, counted), only(predicted, counted));
     result.figures = {{"accuracy", result.metrics.accuracy},
                       {"balanced_accuracy", result.metrics.balanced_accuracy},
                       {"macro_f1", result.metrics.macro_f1},
                       {"predict_seconds", taken.count()}};
-    const Matrix<double> scores = with_matrix(data.samples, [&](const auto& X) {
+    const Matrix<double> scores = with_rows(data.samples, [&](const auto& X) {
       return model.has_probabilities() ? model.predict_proba(X) : model.decision_function(X);
     });
     add_score_figures(result, model, scores, truth, counted, known);
   }
   if (model.has_probabilities()) {
     add_acceptance_figures(
-        result,
-        with_matrix(data.samples, [&](const auto& X) { return model.predict_or_unknown(X); }),
+        result, with_rows(data.samples, [&](const auto& X) { return model.predict_or_unknown(X); }),
         known);
   }
   std::cout << formatted(result, arguments.format);

@@ -19,7 +19,9 @@ using StageKind = Stage<double>::Kind;
 /// About how far rounding to float moves the outputs of the first affine stage, which are near 1.
 /// Large terms that cancel, as those of a timestamp do, leave their rounding behind.
 double rounding_in_float(const std::vector<Stage<double>>& stages, const FilePlan& plan) {
-  std::vector<double> typical = plan.means;
+  std::vector<double> typical;
+  for (Index j = 0; plan.schema && j < plan.schema->input_count(); ++j)
+    typical.push_back(plan.schema->input(j).mean);
   for (const Stage<double>& stage : stages) {
     if (stage.kind == StageKind::table) {
       typical.clear();
@@ -38,7 +40,7 @@ double rounding_in_float(const std::vector<Stage<double>>& stages, const FilePla
         output += weights(i, j) * typical[j];
       }
       largest = std::max(largest, terms);
-      if (!plan.means.empty()) size = std::max(size, std::abs(output));
+      if (plan.schema && plan.schema->is_plain()) size = std::max(size, std::abs(output));
     }
     return largest / size * std::numeric_limits<float>::epsilon();
   }
@@ -133,7 +135,7 @@ void export_npz(const AnyClassifier<double>& model, const Arguments& arguments) 
 
   const FilePlan plan = plan_of(model);
   if (!plan.feature_names.empty()) arrays["feature_names"] = npy_file(plan.feature_names);
-  if (plan.needs_steps()) {
+  if (plan.schema && !plan.schema->is_plain()) {
     std::vector<std::string> names;
     for (const TableFeature& feature : model.table_features())
       names.push_back(name_of(feature, plan));

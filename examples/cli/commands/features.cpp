@@ -13,10 +13,11 @@ using FeatureKind = TableFeature::Kind;
 std::string level_name(const TableFeature& feature, const FilePlan& plan) {
   if (feature.kind == FeatureKind::gap) return "(missing)";
   if (feature.kind == FeatureKind::other_levels) return "(other)";
-  const auto levels = plan.levels.find(feature.column);
-  const bool is_named = levels != plan.levels.end() && feature.level >= 0 &&
-                        feature.level < static_cast<double>(levels->second.size());
-  return is_named ? levels->second[static_cast<std::size_t>(feature.level)] : concat(feature.level);
+  if (!plan.schema || plan.schema->input(feature.column).role != Role::category)
+    return concat(feature.level);
+  const std::vector<std::string>& levels = plan.schema->input(feature.column).levels();
+  const bool is_named = feature.level >= 0 && feature.level < static_cast<double>(levels.size());
+  return is_named ? levels[static_cast<std::size_t>(feature.level)] : "(other)";
 }
 
 struct RankedColumn {
@@ -31,28 +32,25 @@ std::string name_of(const TableFeature& feature, const FilePlan& plan) {
   return feature.kind == FeatureKind::value ? column : column + "=" + level_name(feature, plan);
 }
 
-std::vector<std::string> table_remarks(const std::vector<TableFeature>& features,
-                                       const FilePlan& plan) {
-  std::map<std::size_t, std::size_t> own_levels;
-  std::size_t from_categories = 0;
-  std::vector<std::string> filled, pooled, lines;
-  for (const TableFeature& feature : features) {
-    const bool is_category = plan.levels.count(feature.column) > 0;
-    from_categories += is_category ? 1 : 0;
-    if (feature.kind == FeatureKind::level) ++own_levels[feature.column];
-    if (feature.kind == FeatureKind::gap && !is_category)
-      filled.push_back(plan.feature_name(feature.column));
+std::vector<std::string> table_remarks(const Schema& schema, bool with_unused) {
+  std::map<std::string, std::vector<std::string>> names;  // By what is said of them.
+  for (Index j = 0; j < schema.input_count(); ++j) {
+    const SchemaColumn& column = schema.input(j);
+    if (column.role == Role::category) names["categories in "].push_back(schema.name_of(j));
+    if (column.role == Role::words) names["text in "].push_back(schema.name_of(j));
+    if (column.role == Role::time) names["dates or times in "].push_back(schema.name_of(j));
+    if (column.gap_share > 0) names["gaps in "].push_back(schema.name_of(j));
   }
-  for (const auto& [column, levels] : plan.levels) {
-    if (own_levels[column] < levels.size()) pooled.push_back(plan.feature_name(column));
+  for (std::size_t j = 0; with_unused && j < schema.columns().size(); ++j) {
+    const SchemaColumn& column = schema.columns()[j];
+    if (column.reason.empty()) continue;
+    names[concat(column.role == Role::group ? "held out together (" : "left out (", column.reason,
+                 "): ")]
+        .push_back(column.name.empty() ? concat("column ", j + 1) : column.name);
   }
-  if (!plan.levels.empty()) {
-    lines.push_back(concat("categories became ", from_categories, " features of 0 and 1",
-                           pooled.empty() ? "" : "; rare levels are pooled in ",
-                           first_few(pooled)));
-  }
-  if (!filled.empty())
-    lines.push_back("gaps are filled with the median, and marked, in " + first_few(filled));
+  std::vector<std::string> lines;
+  lines.reserve(names.size());
+  for (const auto& [start, columns] : names) lines.push_back(start + first_few(columns));
   return lines;
 }
 

@@ -13,9 +13,9 @@ namespace discern::cli {
 /// Such as "age", "sex=male", "port=(other)" or "age=(missing)".
 std::string name_of(const TableFeature& feature, const FilePlan& plan);
 
-/// What became of the categories and of the gaps, a line each.
-std::vector<std::string> table_remarks(const std::vector<TableFeature>& features,
-                                       const FilePlan& plan);
+/// Which columns are more than plain numbers, a line for each kind. A fit's report names those
+/// that are unused, so they are here only on demand.
+std::vector<std::string> table_remarks(const Schema& schema, bool with_unused = false);
 
 /// The first few columns. Empty if the model has no importances.
 Ranking most_important(const AnyClassifier<double>& model, const FilePlan& plan);

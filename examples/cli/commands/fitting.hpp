@@ -15,10 +15,6 @@ ProgressCallback showing_on(ProgressBar& bar);
 /// The penalty that a fit chose, "uniform" or "scaled". Empty for a method that has no such choice.
 std::string chosen_penalty(const FitReport& report);
 
-/// Whether the program must make sparse samples dense for this model. If so, it tells the cost.
-template <class Scalar>
-bool needs_dense(const Samples<Scalar>& samples, const AnyClassifier<Scalar>& model);
-
 /// Says that memory ran out, and what would help with data of this shape.
 template <class Scalar>
 [[noreturn]] void refuse_for_memory(const Samples<Scalar>& samples,

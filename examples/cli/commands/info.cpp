@@ -28,8 +28,8 @@ void show_inputs(const AnyClassifier<double>& model, const FilePlan& plan) {
   show("features", plan.feature_names.empty() ? concat(model.feature_count())
                                               : count_and_first(plan.feature_names));
   for (const std::string& line : describe(plan)) show("file", line);
-  if (!plan.needs_steps()) return;
-  for (const std::string& line : table_remarks(model.table_features(), plan)) show("table", line);
+  if (!plan.schema) return;
+  for (const std::string& line : table_remarks(*plan.schema)) show("table", line);
 }
 
 void show_training(const FitReport& report) {

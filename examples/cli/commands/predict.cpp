@@ -101,8 +101,8 @@ void predict(const Arguments& arguments) {
   auto kept = samples.kept.begin();
   for (const Index place : places_of_rows(samples)) {
     if (place % block == 0) {
-      ready = with_matrix(samples, [&](const auto& X) {
-        return answers.lines(X.middleRows(place, std::min(block, X.rows() - place)));
+      ready = with_rows(samples, [&](const auto& X) {
+        return answers.lines(rows_of(X, place, std::min(block, X.rows() - place)));
       });
     }
     Line line = place < 0 ? Line(1) : std::move(ready[place % block]);

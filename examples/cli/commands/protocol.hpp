@@ -37,6 +37,7 @@ class Protocol {
   Dataset<Scalar> data_;
   std::vector<std::string> labels_;
   SampleInfo info_;
+  Indices related_;  // The groups that no split parts: those of `info_`, copies and repeating ids.
   std::optional<Split> given_;
 };
 

@@ -11,15 +11,19 @@
 namespace discern::cli {
 namespace {
 
+/// The library encodes a table by itself. Only these options need the steps to be spelled out.
+std::vector<FeatureStep> table_steps(const Arguments& arguments, const FilePlan& plan) {
+  OneHot one_hot;
+  for (Index j = 0; plan.schema && j < plan.schema->input_count(); ++j) {
+    if (plan.schema->input(j).role == Role::category) one_hot.columns.push_back(j);
+  }
+  if (one_hot.columns.empty() || !pools_levels(arguments)) return {};
+  return {one_hot, Impute()};
+}
+
 /// Unit length comes after the projection, because that is what LCTL's published settings expect.
 std::vector<FeatureStep> feature_steps(const Arguments& arguments, const FilePlan& plan) {
-  std::vector<FeatureStep> steps;
-  if (const std::vector<std::size_t> columns = plan.categories(); !columns.empty()) {
-    OneHot one_hot;
-    one_hot.columns.assign(columns.begin(), columns.end());
-    steps.emplace_back(one_hot);
-  }
-  if (plan.needs_steps()) steps.emplace_back(Impute());
+  std::vector<FeatureStep> steps = table_steps(arguments, plan);
   if (arguments.scale == "standard") steps.emplace_back(StandardScaling());
   if (arguments.projection) steps.emplace_back(RandomProjection{*arguments.projection});
   if (arguments.scale == "unit") steps.emplace_back(UnitLength());
@@ -125,10 +129,20 @@ std::vector<Setting> settings_of(const std::string& flag, const std::vector<std:
   return settings;
 }
 
+bool pools_levels(const Arguments& arguments) {
+  const std::vector<OptionInfo> options = describe_options(OneHot());
+  const std::vector<Setting> settings = all_settings(arguments);
+  return std::find_first_of(settings.begin(), settings.end(), options.begin(), options.end(),
+                            [](const auto& a, const auto& b) { return a.name == b.name; }) !=
+         settings.end();
+}
+
 void check_settings(const std::vector<std::string>& methods, const Arguments& arguments,
                     const std::optional<FilePlan>& plan) {
+  std::vector<SchemaColumn> one_category(1);
+  one_category[0].role = Role::category;
   FilePlan with_every_step;
-  with_every_step.levels[0] = {};
+  with_every_step.adopt(Schema(one_category));
   std::vector<AnyClassifier<>> models;
   models.reserve(methods.size());
   for (const std::string& method : methods)

@@ -31,6 +31,9 @@ struct Setting {
 
 std::vector<Setting> settings_of(const std::string& flag, const std::vector<std::string>& texts);
 
+/// Whether the flags name an option of `OneHot`, for which a plan must have its schema.
+bool pools_levels(const Arguments& arguments);
+
 /// Throws unless each option that the flags name belongs to one of the methods, and takes its
 /// values. Without a `plan`, as before any reading, the options of a table's steps pass too.
 void check_settings(const std::vector<std::string>& methods, const Arguments& arguments,

@@ -17,7 +17,7 @@ class Spool {
   /// After a failure, the earlier batches can still be replayed, but no more can be added.
   std::error_code add(const Samples<Scalar>& batch);
 
-  /// Gives each batch in turn, with its values, classes and groups.
+  /// Gives each batch in turn, with its cells or values, its classes and groups.
   void replay(const TakeBatch<Scalar>& take) const;
 
   std::uint64_t bytes() const { return bytes_; }
@@ -27,12 +27,15 @@ class Spool {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };
 
-  template <class Value>
-  bool write(const std::vector<Value>& values);
+  template <class Values>
+  bool write(const Values& values);
+  bool write_cells(const discern::Cells& cells);
 
-  template <class Value>
-  void read(std::vector<Value>& values) const;
+  template <class Values>
+  void read(Values& values) const;
+  discern::Cells read_cells() const;
 
+  Table outline_;
   std::unique_ptr<std::FILE, Close> file_;
   std::size_t batches_ = 0;
   std::uint64_t bytes_ = 0;

@@ -2,6 +2,8 @@
 
 #include <discern/accumulator.hpp>
 #include <discern/stream.hpp>
+#include <discern/table/learn_schema.hpp>
+#include <random>
 
 #include "commands/fitting.hpp"
 #include "commands/recipe.hpp"
@@ -42,10 +44,62 @@ ClassWeight class_weight_of(const AnyClassifier<Scalar>& model) {
   return ClassWeight::none;
 }
 
+template <class Scalar>
+using Replay = std::function<void(const TakeBatch<Scalar>&)>;
+
+/// Learns from rows that are drawn evenly from the whole stream, and stay in their order.
+template <class Scalar>
+Schema schema_of_sample(const Replay<Scalar>& replay, std::size_t rows, std::size_t width) {
+  const std::size_t wanted = std::clamp<std::size_t>(4'000'000 / width, 1000, 100'000);
+  std::mt19937_64 random(0);
+  Table outline;
+  std::vector<discern::Cells> sample(width);
+  std::vector<std::uint32_t> classes;
+  replay([&](Samples<Scalar> batch) {
+    batch.make_table(nullptr);
+    outline = batch.table.take({});
+    for (std::size_t row = 0; row < batch.rows; ++row) {
+      if (random() % rows >= wanted) continue;
+      classes.push_back(batch.classes[row]);
+      auto next = sample.begin();
+      for (const Table::Column& column : batch.table.columns()) {
+        if (column.role != Role::left_out) (next++)->push(*column.cells, static_cast<Index>(row));
+      }
+    }
+  });
+  return learn_schema(filled(outline, std::move(sample)), classes);
+}
+
+/// The column of ids that repeat, if there is one.
+std::optional<std::size_t> group_column(const Schema& schema) {
+  for (std::size_t j = 0; j < schema.columns().size(); ++j) {
+    if (schema.columns()[j].role == Role::group) return j;
+  }
+  return std::nullopt;
+}
+
+/// The batch as a matrix. Its ids become groups by their hashes, which need no memory.
+template <class Scalar>
+Samples<Scalar> encoded(Samples<Scalar> batch, const Schema& schema) {
+  if (const auto column = group_column(schema); column && batch.groups.empty()) {
+    const discern::Cells& ids = *batch.table.columns()[*column].cells;
+    for (Index row = 0; row < ids.size(); ++row) {
+      const int place = ids.place(row);
+      const std::size_t hash = place == discern::Cells::no_text
+                                   ? std::hash<double>()(ids.numbers()[row])
+                                   : std::hash<std::string>()(ids.texts()[place]);
+      batch.groups.push_back(static_cast<int>(hash % std::numeric_limits<int>::max()));
+    }
+  }
+  batch.encode(schema);
+  return batch;
+}
+
 /// Takes a stream's batches, and fits a model to them.
 ///
-/// The rows are spooled, because most fits read them many times. A method that fits from sums needs
-/// them only if a gap turns up, so past a few hundred megabytes it keeps the sums alone.
+/// The rows are spooled, because a table's columns are judged at its end, and most fits read the
+/// rows many times. A method that fits from sums needs neither for plain numbers, so past a few
+/// hundred megabytes of those it keeps the sums alone.
 template <class Scalar>
 class StreamedRows {
  public:
@@ -55,67 +109,97 @@ class StreamedRows {
   std::size_t width() const { return width_; }
   bool is_sparse() const { return is_sparse_; }
 
-  FileSummary read(const std::string& file, ReadOptions options, ProgressBar& bar) {
-    options.keep_sparse = true;
-    return read_batches<Scalar>(file, options, [&](const Samples<Scalar>& batch) {
+  FileSummary read(const std::string& file, const ReadOptions& options, ProgressBar& bar) {
+    FileSummary summary = read_batches<Scalar>(file, options, [&](const Samples<Scalar>& batch) {
       add(batch);
       bar.update(-1, concat(rows_, " rows"));
     });
+    if (is_too_wide()) refuse_width();
+    if (spool_) judge_columns([&](const auto& take) { spool_->replay(take); });
+    if (schema_) summary.plan.adopt(*schema_);
+    return summary;
   }
 
   void fit(AnyClassifier<Scalar>& model, const ProgressCallback& progress) {
-    if (spool_ && is_smaller_than_sums() && model.capabilities().sparse) {
-      fit_sparse(model, progress);
-    } else if (may_sum_) {
-      if (spool_) sum_spool();
+    if (may_sum_) {
+      if (spool_) spool_->replay([&](const Samples<Scalar>& batch) { sum(batch); });
       model.fit(sums_, progress);
-    } else {
-      model.fit(stream(), progress);
+      if (schema_) model.set_schema(*schema_);
+      return;
     }
+    if (schema_) {
+      const std::unique_ptr<Spool<Scalar>> cells =
+          std::exchange(spool_, std::make_unique<Spool<Scalar>>());
+      cells->replay(
+          [&](const Samples<Scalar>& batch) { check(spool_->add(encoded(batch, *schema_))); });
+    }
+    model.fit(stream(), progress);
   }
 
  private:
+  static void check(std::error_code error) {
+    if (!error) return;
+    refuse("--stream cannot keep the rows in a temporary file: ", error.message(),
+           "; TMPDIR names the folder for it");
+  }
+
   void add(const Samples<Scalar>& batch) {
     if (batch.rows == 0) return;
-    if (batch.needs_steps && !spool_) {
+    if (!spool_ && batch.is_table() && (!schema_ || !schema_->inspect(batch.table).empty())) {
       refuse("the first gap comes after row ", rows_,
              ", and the rows before it were not kept; --drop-incomplete leaves such rows out");
     }
-    may_sum_ = may_sum_ && !batch.needs_steps;
     rows_ += batch.rows;
     stored_values_ += static_cast<double>(batch.values.size());
     width_ = std::max(width_, batch.width);
     is_sparse_ = batch.is_sparse();
+    has_table_ = has_table_ || batch.is_table();
     classes_ = batch.names;
-    if (spool_ && !keep(batch)) sum_spool();
-    if (!spool_) sum(batch);
+    if (is_sparse_ && width_ > 40'000) refuse_width();
+    spool_ ? keep(batch) : sum(batch);
   }
 
-  /// Wide sparse data can take less memory as it is than one matrix of features x features.
-  bool is_smaller_than_sums() const {
-    const auto width = static_cast<double>(width_);
-    return is_sparse_ && width > 2000 && stored_values_ < std::min(width * width, 2e9);
-  }
-
-  /// Returns false if the batch is to be summed instead.
-  bool keep(const Samples<Scalar>& batch) {
+  void keep(const Samples<Scalar>& batch) {
     constexpr std::uint64_t most_bytes = std::uint64_t{256} << 20U;
-    if (may_sum_ && spool_->bytes() > most_bytes && !is_smaller_than_sums()) return false;
     const std::error_code error = spool_->add(batch);
-    if (error && !may_sum_) {
-      refuse("--stream cannot keep the rows in a temporary file: ", error.message(),
-             "; TMPDIR names the folder for it");
+    if (may_sum_ && (error || spool_->bytes() > most_bytes) && !is_too_wide()) {
+      const Replay<Scalar> all = [&](const auto& take) {
+        spool_->replay(take);
+        if (error) take(batch);
+      };
+      judge_columns(all);
+      const auto is_empty = [](const SchemaColumn& column) { return column.reason == "empty"; };
+      // A column that is empty so far may yet begin.
+      may_sum_ = may_sum_ && !(schema_ && std::any_of(schema_->columns().begin(),
+                                                      schema_->columns().end(), is_empty));
+      if (may_sum_) {
+        all([&](const Samples<Scalar>& kept) { sum(kept); });
+        return spool_.reset();
+      }
     }
-    return !error;
+    check(error);
   }
 
-  void sum_spool() {
-    spool_->replay([&](const Samples<Scalar>& batch) { sum(batch); });
-    spool_.reset();
+  void judge_columns(const Replay<Scalar>& all) {
+    if (!has_table_) return;
+    schema_ = std::make_shared<const Schema>(schema_of_sample(all, rows_, width_));
+    may_sum_ = may_sum_ && schema_->is_plain() && !group_column(*schema_);
+  }
+
+  /// Such rows take less memory as they are than one matrix of features x features.
+  bool is_too_wide() const {
+    const auto width = static_cast<double>(width_);
+    return is_sparse_ && width > 4000 && stored_values_ < width * width;
+  }
+
+  [[noreturn]] void refuse_width() const {
+    refuse("--stream needs memory for the square of the ", width_,
+           " features; sparse rows so wide need less without it");
   }
 
   void sum(const Samples<Scalar>& batch) {
-    sums_.widen(static_cast<Index>(width_));
+    if (batch.is_table()) return sum(encoded(batch, *schema_));
+    sums_.widen(features());
     for_dense_rows(batch, width_, [&](std::size_t first, const auto& X) {
       std::vector<std::string> labels;
       for (const Index place : slice_of(batch.classes, first, X.rows()))
@@ -124,8 +208,11 @@ class StreamedRows {
     });
   }
 
+  Index features() const { return schema_ ? schema_->input_count() : static_cast<Index>(width_); }
+
   SampleStream<Scalar, std::string> stream() const {
-    SampleStream<Scalar, std::string> samples{classes_, static_cast<Index>(width_)};
+    SampleStream<Scalar, std::string> samples{classes_, features()};
+    samples.schema = schema_;
     samples.read = [this](const auto& take) {
       spool_->replay([&](const Samples<Scalar>& batch) {
         for_dense_rows(batch, width_, [&](std::size_t first, const auto& X) {
@@ -137,27 +224,16 @@ class StreamedRows {
     return samples;
   }
 
-  void fit_sparse(AnyClassifier<Scalar>& model, const ProgressCallback& progress) const {
-    Samples<Scalar> all;
-    all.width = width_;
-    all.names = classes_;
-    all.row_starts = {0};
-    spool_->replay([&](const Samples<Scalar>& batch) {
-      append_rows(all, batch);
-      all.classes.insert(all.classes.end(), batch.classes.begin(), batch.classes.end());
-      all.groups.insert(all.groups.end(), batch.groups.begin(), batch.groups.end());
-    });
-    with_matrix(all, [&](const auto& X) { model.fit(X, all.labels(), info_of(all), progress); });
-  }
-
   bool may_sum_;
   Accumulator<std::string> sums_;
   std::unique_ptr<Spool<Scalar>> spool_ = std::make_unique<Spool<Scalar>>();
+  std::shared_ptr<const Schema> schema_;
   std::vector<std::string> classes_;
   std::size_t rows_ = 0;
   std::size_t width_ = 1;  // A sparse file may begin with rows that are all zero.
   double stored_values_ = 0;
   bool is_sparse_ = false;
+  bool has_table_ = false;
 };
 
 [[noreturn]] void refuse_to_stream(const std::string& method) {
@@ -186,6 +262,8 @@ Trained<Scalar> train_from_stream(const std::string& method, const Arguments& ar
     model = make_model<Scalar>(method, arguments, summary.plan, arguments.seed);
     rows.fit(model, showing_on(bar));
     return {model, summary.plan};
+  } catch (const InvalidInput& error) {
+    rethrow_for_file(error, arguments.data, {}, {});
   } catch (const std::bad_alloc&) {
     refuse("there is not enough memory for --stream, whose need grows with the square of the ",
            rows.width(), " features",

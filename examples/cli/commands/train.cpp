@@ -15,19 +15,23 @@ void tell_of_trial(const std::string& name, double score, bool chosen) {
 }
 
 template <class Scalar>
-void fit_and_tune(AnyClassifier<Scalar>& model, const Samples<Scalar>& samples,
+void fit_and_tune(AnyClassifier<Scalar>& model, Samples<Scalar>& samples,
                   const Arguments& arguments) {
   const std::vector<std::string> labels = samples.labels();
   const SampleInfo info = info_of(samples);
   const Tuning tuning = tuning_for(model, arguments);
   ProgressBar bar;
   if (tuning.grid.empty()) {
-    with_matrix(samples, [&](const auto& X) { model.fit(X, labels, info, showing_on(bar)); });
+    if (samples.is_table()) {
+      model.fit(std::move(samples.table), labels, info, showing_on(bar));  // Which frees it.
+    } else {
+      with_rows(samples, [&](const auto& X) { model.fit(X, labels, info, showing_on(bar)); });
+    }
     return;
   }
-  const std::vector<Split> folds =
-      stratified_folds(labels, arguments.folds.value_or(5), arguments.seed, info.groups);
-  const auto search = with_matrix(samples, [&](const auto& X) {
+  const auto search = with_rows(samples, [&](const auto& X) {
+    const std::vector<Split> folds = stratified_folds(
+        labels, arguments.folds.value_or(5), arguments.seed, related_rows(X, labels, info.groups));
     return grid_search(model, X, labels, info, tuning.grid, folds, tuning.goal, showing_on(bar));
   });
   for (std::size_t i = 0; i < search.trials.size(); ++i) {
@@ -40,12 +44,14 @@ void fit_and_tune(AnyClassifier<Scalar>& model, const Samples<Scalar>& samples,
 template <class Scalar>
 Trained<Scalar> train_in_memory(const std::string& method, const Arguments& arguments) {
   Dataset<Scalar> data = read_and_tell<Scalar>(arguments.data, arguments.reading);
-  const FilePlan& plan = data.summary.plan;
+  if (pools_levels(arguments)) learn_columns(arguments.data, data);
+  FilePlan& plan = data.summary.plan;
   check_settings({method}, arguments, plan);
   AnyClassifier<Scalar> model = make_model<Scalar>(method, arguments, plan, arguments.seed);
   try {
-    if (needs_dense(data.samples, model)) make_dense(data.samples);
     fit_and_tune(model, data.samples, arguments);
+  } catch (const InvalidInput& error) {
+    rethrow_for_file(error, arguments.data, data.summary, data.samples.dropped_rows);
   } catch (const std::bad_alloc&) {
     refuse_for_memory(data.samples, model, arguments);
   }
@@ -70,10 +76,11 @@ template <class Scalar>
 void train_in(const std::string& method, const Arguments& arguments) {
   auto [model, plan] = arguments.stream ? train_from_stream<Scalar>(method, arguments)
                                         : train_in_memory<Scalar>(method, arguments);
-  model.metadata() = stored_form(plan);
-  if (plan.needs_steps()) {
-    for (const std::string& line : table_remarks(model.table_features(), plan)) note(line);
+  if (const Schema* const schema = model.schema()) {
+    plan.adopt(*schema);
+    for (const std::string& line : table_remarks(*schema)) note(line);
   }
+  model.metadata() = stored_form(plan);
   tell_of_fit(model.report(), model.describe_options());
   std::ostringstream file;
   model.save(file);

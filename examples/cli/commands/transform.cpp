@@ -13,7 +13,7 @@ void transform(const Arguments& arguments) {
   const AnyClassifier<double> model = load_model(arguments);
   const Samples<double> samples = read_for(model, arguments, false).samples;
   const Matrix<double> codes =
-      with_matrix(samples, [&](const auto& X) { return model.transform(X); });
+      with_rows(samples, [&](const auto& X) { return model.transform(X); });
 
   // A row that was left out is all NaN, so that row i still belongs to row i of the file.
   const Indices places = places_of_rows(samples);

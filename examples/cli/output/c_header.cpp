@@ -83,10 +83,11 @@ void add_names(const ExportedModel& model, HeaderWriter& out) {
   out.add_strings("labels", "class_count", model.labels);
   if (!model.plan.feature_names.empty())
     out.add_strings("feature_names", "feature_count", model.plan.feature_names);
-  if (model.plan.levels.empty()) return;
+  if (model.plan.takes_only_numbers()) return;
   out.add("static const struct { long feature; const char *name; } @_levels[] = {\n");
-  for (const auto& [feature, levels] : model.plan.levels) {
-    for (const std::string& level : levels) out.add("  {", feature, ", ", c_string(level), "},\n");
+  for (Index feature = 0; feature < model.plan.schema->input_count(); ++feature) {
+    for (const std::string& level : model.plan.schema->input(feature).levels())
+      out.add("  {", feature, ", ", c_string(level), "},\n");
   }
   out.add("  {-1, \"\"}\n};\n", c_patterns::level);
 }

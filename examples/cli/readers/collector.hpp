@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "readers/gaps.hpp"
+#include "readers/cells.hpp"
 #include "readers/limits.hpp"
 #include "readers/row_tagger.hpp"
 
@@ -16,7 +16,7 @@ template <class Scalar>
 class Collector final : public RowSink {
  public:
   Collector(const ReadOptions& options, TakeBatch<Scalar> take)
-      : options_(options), take_(std::move(take)), tagger_(options, *this), gaps_(options) {}
+      : options_(options), take_(std::move(take)), tagger_(options, *this) {}
 
   bool is_stream() const override { return take_ != nullptr; }
   double largest() const override { return std::numeric_limits<Scalar>::max(); }
@@ -33,8 +33,23 @@ class Collector final : public RowSink {
     batch_.values.insert(batch_.values.end(), row.begin(), row.end());
   }
 
+  void add_cells(const std::vector<double>& row, const RowTexts& texts,
+                 const RowTags& tags) override {
+    start_row(row.size(), true, tags);
+    cells_.resize(row.size());
+    auto text = texts.begin();
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      if (text == texts.end() || text->first != j) {
+        cells_[j].push(row[j]);
+      } else {
+        text_bytes_ += text->second.size();
+        cells_[j].push((text++)->second);
+      }
+    }
+  }
+
   void add_sparse(const SparseRow& row, std::size_t width, const RowTags& tags) override {
-    start_row(width, !options_.keep_sparse, tags);
+    start_row(width, false, tags);
     if (batch_.values.size() + row.size() > most_values)
       refuse("it passes the limit of ", most_values, " values in memory");
     if (batch_.row_starts.empty()) batch_.row_starts.push_back(0);
@@ -64,7 +79,6 @@ class Collector final : public RowSink {
     if (is_stream()) take_(batch_);
 
     summary.plan.width = batch_.width;
-    gaps_.report(*this);
     if (dropped_ > 0) remarks.push_back(concat("left out ", dropped_, " incomplete rows"));
     tagger_.report();
     std::string sizes = concat(file.string(), ": ", rows_, " rows, ", batch_.width, " features");
@@ -81,6 +95,7 @@ class Collector final : public RowSink {
     // A stream holds a matrix of features x features, so it helps only with many more rows.
     const bool stream_helps = !is_stream() && (batch_.is_sparse() || rows > 20 * batch_.width);
     batch_ = {};
+    cells_ = {};
     const bool trains = !options_.expected;
     refuse(
         "there is not enough memory to read it",
@@ -94,18 +109,26 @@ class Collector final : public RowSink {
 
   std::size_t rows_in_batch() const { return batch_.rows + batch_.dropped_rows.size(); }
 
-  void start_row(std::size_t width, bool will_be_dense, const RowTags& tags) {
+  void start_row(std::size_t width, bool is_dense, const RowTags& tags) {
     width = std::max(width, batch_.width);
-    check_features(width, will_be_dense ? most_features : most_sparse_features);
-    const std::size_t values = will_be_dense ? batch_.rows * width : batch_.values.size();
-    if (is_stream() && (batch_.rows >= batch_rows || values >= batch_values)) hand_over();
+    check_features(width, is_dense ? most_features : most_sparse_features);
+    const std::size_t values = is_dense ? batch_.rows * width : batch_.values.size();
+    if (is_stream() && (batch_.rows >= batch_rows || values + text_bytes_ / 8 >= batch_values))
+      hand_over();
+    note_line(tags.line);
     batch_.width = width;
-    check_table_size(++batch_.rows, will_be_dense ? width : 0);
+    check_table_size(++batch_.rows, is_dense ? width : 0);
     if (options_.needs_labels && !tagger_.labels_are_listed())
       batch_.classes.push_back(tagger_.count_class(tags.label));
     if (!options_.groups.empty() && !tagger_.groups_are_listed())
       batch_.groups.push_back(tagger_.group_number(tags.group));
     batch_.kept.insert(batch_.kept.end(), tags.kept.begin(), tags.kept.end());
+  }
+
+  void note_line(std::size_t line) {
+    if (line == 0 || is_stream()) return;
+    const std::size_t offset = line - rows_in_batch();
+    if (std::exchange(line_offset_, offset) != offset) summary.lines[rows_in_batch()] = line;
   }
 
   void hand_over() {
@@ -116,16 +139,18 @@ class Collector final : public RowSink {
     next.values = std::move(batch_.values);  // For its memory.
     next.values.clear();
     batch_ = std::move(next);
+    text_bytes_ = 0;
   }
 
   void complete() {
+    if (!cells_.empty()) batch_.table = filled(outline, std::exchange(cells_, {}));
     if (tagger_.labels_are_listed() || tagger_.groups_are_listed()) attach_lists();
     batch_.names = tagger_.names();
     rows_ += batch_.rows;
     dropped_ += batch_.dropped_rows.size();
-    if (!batch_.is_sparse() && batch_.rows > 0) gaps_.pass(batch_);
-    batch_.needs_steps = gaps_.any() || !summary.plan.levels.empty();
-    if (!options_.keep_sparse) make_dense(batch_);
+    const auto is_nan = [](Scalar value) { return std::isnan(value); };
+    if (std::any_of(batch_.values.begin(), batch_.values.end(), is_nan))
+      batch_.make_table(options_.expected ? options_.expected->schema.get() : nullptr);
   }
 
   /// Gives each row its entries from the lists, and closes up over the rows that lack one. This
@@ -133,63 +158,64 @@ class Collector final : public RowSink {
   void attach_lists() {
     const std::size_t places = rows_in_batch();
     const std::vector<std::size_t> dropped = std::exchange(batch_.dropped_rows, {});
-    if (tagger_.labels_are_listed()) batch_.classes.resize(batch_.rows);
-    if (tagger_.groups_are_listed()) batch_.groups.resize(batch_.rows);
-    std::size_t from = 0;
-    std::size_t to = 0;
+    Indices kept;
+    Index row = 0;
+    std::vector<std::uint32_t> classes;
+    std::vector<int> groups;
     for (std::size_t place = 0; place < places; ++place) {
       const bool was_read = !std::binary_search(dropped.begin(), dropped.end(), place);
       RowTags tags;
       if (tagger_.take_from_lists(rows_ + dropped_ + place, tags) && was_read) {
-        if (from != to) move_row(from, to);
-        if (tagger_.labels_are_listed()) batch_.classes[to] = tagger_.count_class(tags.label);
-        if (tagger_.groups_are_listed()) batch_.groups[to] = tagger_.group_number(tags.group);
-        ++to;
+        kept.push_back(row);
+        if (options_.needs_labels)
+          classes.push_back(tagger_.labels_are_listed() ? tagger_.count_class(tags.label)
+                                                        : batch_.classes[row]);
+        if (!options_.groups.empty())
+          groups.push_back(tagger_.groups_are_listed() ? tagger_.group_number(tags.group)
+                                                       : batch_.groups[row]);
       } else {
         batch_.dropped_rows.push_back(place);
         tagger_.note_dropped(tags.label);
       }
-      from += was_read ? 1 : 0;
+      row += was_read ? 1 : 0;
     }
-    keep_first_rows(to);
+    batch_.classes = std::move(classes);
+    batch_.groups = std::move(groups);
+    if (kept.size() < batch_.rows) keep_rows(kept);
   }
 
-  std::size_t start_of(std::size_t row) const {
-    return batch_.is_sparse() ? batch_.row_starts[row] : row * batch_.width;
-  }
-
-  /// `to` is before `from`, and the rows before `to` are in place.
-  void move_row(std::size_t from, std::size_t to) {
-    const std::size_t size = start_of(from + 1) - start_of(from);
-    const auto move_part = [&](auto* all) {
-      for (std::size_t k = 0; k < size; ++k) all[start_of(to) + k] = all[start_of(from) + k];
-    };
-    move_part(batch_.values.data());
-    if (batch_.is_sparse()) {
-      move_part(batch_.columns.data());
-      batch_.row_starts[to + 1] = static_cast<int>(start_of(to) + size);
+  /// Closes up the features in place. `kept` ascends.
+  void keep_rows(const Indices& kept) {
+    batch_.rows = kept.size();
+    if (batch_.is_table()) {
+      batch_.table = batch_.table.take(kept);
+      return;
     }
-    if (!batch_.classes.empty()) batch_.classes[to] = batch_.classes[from];
-    if (!batch_.groups.empty()) batch_.groups[to] = batch_.groups[from];
-  }
-
-  void keep_first_rows(std::size_t rows) {
-    const auto shorten = [](auto& items, std::size_t size) {
-      items.resize(std::min(items.size(), size));
+    const bool is_sparse = batch_.is_sparse();
+    const std::vector<int> starts =
+        std::exchange(batch_.row_starts, std::vector<int>(is_sparse ? 1 : 0));
+    const auto start_of = [&](std::size_t row) {
+      return is_sparse ? starts[row] : row * batch_.width;
     };
-    shorten(batch_.values, start_of(rows));
-    shorten(batch_.columns, start_of(rows));
-    shorten(batch_.row_starts, rows + 1);
-    shorten(batch_.classes, rows);
-    shorten(batch_.groups, rows);
-    batch_.rows = rows;
+    std::size_t to = 0;
+    for (const Index row : kept) {
+      for (std::size_t k = start_of(row); k < start_of(row + 1); ++k, ++to) {
+        batch_.values[to] = batch_.values[k];
+        if (is_sparse) batch_.columns[to] = batch_.columns[k];
+      }
+      if (is_sparse) batch_.row_starts.push_back(static_cast<int>(to));
+    }
+    batch_.values.resize(to);
+    batch_.columns.resize(is_sparse ? to : 0);
   }
 
   const ReadOptions& options_;
   TakeBatch<Scalar> take_;
   RowTagger tagger_;
-  Gaps gaps_;
   Samples<Scalar> batch_;
+  std::vector<Cells> cells_;  // Of a table, until the batch is complete.
+  std::size_t text_bytes_ = 0;
+  std::size_t line_offset_ = 0;
   std::size_t promised_rows_ = 0;
   std::size_t rows_ = 0;  // In completed batches, as is `dropped_`.
   std::size_t dropped_ = 0;

@@ -1,21 +1,14 @@
 #include "readers/file_plan.hpp"
 
 #include <algorithm>
+#include <discern/table/schema.hpp>
+#include <utility>
 
 #include "errors.hpp"
 #include "readers/cells.hpp"
-#include "readers/npy/elements.hpp"
 
 namespace discern::cli {
 namespace {
-
-// Each category has an entry of its own: this prefix, and the feature's place from 0.
-const std::string levels_prefix = "levels_";
-
-std::optional<std::size_t> stored_place(std::string_view text, std::size_t width) {
-  const std::optional<std::size_t> place = parse_count(text);
-  return place && *place < width ? place : std::nullopt;
-}
 
 std::string separator_name(char separator) {
   const std::map<char, const char*> names = {
@@ -36,11 +29,21 @@ std::string describe(const Dialect& dialect) {
   return text;
 }
 
-std::vector<std::size_t> FilePlan::categories() const {
-  std::vector<std::size_t> features;
-  features.reserve(levels.size());
-  for (const auto& category : levels) features.push_back(category.first);
-  return features;
+void FilePlan::adopt(const Schema& learned) {
+  schema = std::make_shared<const Schema>(learned);
+  width = learned.inputs().size();
+  const std::vector<std::string> names = std::exchange(feature_names, {});
+  for (std::size_t column = 0, feature = 0; column < roles.size(); ++column) {
+    if (roles[column] != 'f') continue;
+    if (!learned.columns()[column].is_input()) roles[column] = 'd';
+    if (!names.empty() && roles[column] == 'f') feature_names.push_back(names[feature]);
+    ++feature;
+  }
+}
+
+bool FilePlan::takes_only_numbers() const {
+  const auto is_number = [&](Index j) { return schema->columns()[j].role == Role::number; };
+  return !schema || std::all_of(schema->inputs().begin(), schema->inputs().end(), is_number);
 }
 
 std::string FilePlan::feature_name(std::size_t feature) const {
@@ -71,15 +74,10 @@ StoredPlan stored_form(const FilePlan& plan) {
   put_flag("single_quotes", dialect.quote == '\'');
   if (dialect.decimal_mark) put("decimal_mark", {*dialect.decimal_mark});
   put_flag("groups_thousands", dialect.groups_thousands);
-
-  for (const auto& [feature, levels] : plan.levels) stored[concat(levels_prefix, feature)] = levels;
-  for (const std::size_t feature : plan.words_are_gaps) put("words_are_gaps", concat(feature));
-  put_flag("has_gaps", plan.has_gaps);
-  for (const double mean : plan.means) put("feature_means", number_text(mean));
   return stored;
 }
 
-FilePlan plan_from(const StoredPlan& stored, std::size_t width) {
+FilePlan plan_from(const StoredPlan& stored, std::size_t width, const Schema* schema) {
   const auto list = [&](const char* key) {
     return stored.count(key) > 0 ? stored.at(key) : std::vector<std::string>();
   };
@@ -108,19 +106,15 @@ FilePlan plan_from(const StoredPlan& stored, std::size_t width) {
                   mark("decimal_mark", ".,"),
                   single("groups_thousands") == "yes"};
 
-  for (const auto& [key, levels] : stored) {
-    if (!starts_with(key, levels_prefix)) continue;
-    if (const auto feature = stored_place(key.substr(levels_prefix.size()), width))
-      plan.levels[*feature] = levels;
+  if (schema == nullptr) return plan;
+  plan.schema = std::make_shared<const Schema>(*schema);
+  if (plan.feature_names.empty() && schema->has_names()) {
+    for (const Index j : schema->inputs()) plan.feature_names.push_back(schema->columns()[j].name);
   }
-  for (const std::string& text : list("words_are_gaps")) {
-    if (const auto feature = stored_place(text, width)) plan.words_are_gaps.insert(*feature);
+  if (plan.roles.empty()) {
+    for (const SchemaColumn& column : schema->columns())
+      plan.roles += column.is_input() ? 'f' : 'd';
   }
-  plan.has_gaps = single("has_gaps") == "yes";
-  for (const std::string& text : list("feature_means")) {
-    if (const std::optional<double> mean = parse_number(text)) plan.means.push_back(*mean);
-  }
-  if (plan.means.size() != width) plan.means.clear();
   return plan;
 }
 
@@ -131,7 +125,9 @@ std::vector<std::string> describe(const FilePlan& plan) {
                            plan.feature_names.empty() ? "no header" : "a header"));
   }
   if (plan.first_index) lines.push_back(concat("LIBSVM: indices from ", *plan.first_index));
-  for (const auto& [feature, levels] : plan.levels) {
+  for (Index feature = 0; plan.schema && feature < plan.schema->input_count(); ++feature) {
+    if (plan.schema->input(feature).role != Role::category) continue;
+    const std::vector<std::string>& levels = plan.schema->input(feature).levels();
     std::vector<std::string> cited(levels.size());
     std::transform(levels.begin(), levels.end(), cited.begin(), cite);
     lines.push_back(concat("Category ", cite(plan.feature_name(feature)), ": ", short_list(cited)));

@@ -1,14 +1,18 @@
 #pragma once
 
-// The plan of a data file: how it is read, and what each of its columns is. It is made once, from
-// the training file, and kept in the model. Later files are read by it and checked against it.
+// The plan of a data file: how it is written, and where its features and labels stand. It is made
+// from the training file, and kept in the model. Later files are read by it.
 
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
+
+namespace discern {
+class Schema;
+}
 
 namespace discern::cli {
 
@@ -36,22 +40,13 @@ struct FilePlan {
   bool first_axis_is_fastest = false;
   Dialect dialect;
 
-  /// The levels of each feature that is a category. A sample holds its level's place in the list,
-  /// and the length of the list for a level that is not in it.
-  std::map<std::size_t, std::vector<std::string>> levels;
-  /// The features in which any word is a gap, because --numbers named them.
-  std::set<std::size_t> words_are_gaps;
-  bool has_gaps = false;  ///< Some value is NaN.
-  /// For a table whose model has no steps, the mean of each feature. The reader puts it into the
-  /// gaps of later files.
-  std::vector<double> means;
+  /// What the library made of the columns. Null for a matrix, and until it has been learned.
+  std::shared_ptr<const Schema> schema;
 
-  /// Whether a model of this file needs OneHot and Impute. If not, no sample that is read by this
-  /// plan holds NaN.
-  bool needs_steps() const { return has_gaps || !levels.empty(); }
+  /// Keeps the schema that was learned from this file, and drops the features that it leaves out.
+  void adopt(const Schema& learned);
 
-  /// The features that are categories, in ascending order.
-  std::vector<std::size_t> categories() const;
+  bool takes_only_numbers() const;
 
   /// The feature's name in the header, or else "column 3" in a table and "feature 3" elsewhere.
   std::string feature_name(std::size_t feature) const;
@@ -64,7 +59,7 @@ StoredPlan stored_form(const FilePlan& plan);
 
 /// The plan of a model that takes `width` features. A model from a user's own program may lack any
 /// entry, or hold something else under its name; such an entry is passed over.
-FilePlan plan_from(const StoredPlan& stored, std::size_t width);
+FilePlan plan_from(const StoredPlan& stored, std::size_t width, const Schema* schema = nullptr);
 
 /// The plan in a few lines, for a person to read.
 std::vector<std::string> describe(const FilePlan& plan);

@@ -23,7 +23,7 @@ void check_new_label(const std::string& label, std::size_t earlier) {
 }  // namespace
 
 bool is_missing_label(std::string_view text, bool among_numbers, const ReadOptions& options) {
-  if (!(among_numbers ? is_missing(text) : is_missing_among_words(text))) return false;
+  if (!(among_numbers ? is_gap_among_numbers(text) : is_gap(text))) return false;
   const auto has = [&](const std::vector<std::string>& words) {
     return std::find(words.begin(), words.end(), text) != words.end();
   };

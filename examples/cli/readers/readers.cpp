@@ -48,8 +48,10 @@ void check_flags(FileFormat format, const ReadOptions& options, RowSink& sink) {
   needs_table("--keep", !options.keep_columns.empty());
   needs_table("--categories", !options.categories.empty());
   needs_table("--numbers", !options.numbers.empty());
-  if (options.expected && !options.expected->levels.empty())
-    refuse("the model takes categories, so it needs a table, and this is none");
+  needs_table("--text", !options.text.empty());
+  needs_table("--dates", !options.dates.empty());
+  if (options.expected && !options.expected->takes_only_numbers())
+    refuse("the model takes more than numbers, so it needs a table, and this is none");
   if (!options.groups.empty() && !sink.outside_groups && format != variables_file)
     refuse("--groups names ", cite(options.groups), ", but there is no such file");
 }
@@ -156,22 +158,6 @@ FileSummary read_batches(const std::filesystem::path& file, const ReadOptions& o
   return collect(file, options, take).summary;
 }
 
-template <class Scalar>
-void make_dense(Samples<Scalar>& samples) {
-  if (!samples.is_sparse()) return;
-  check_table_size(samples.rows, samples.width);
-  std::vector<Scalar> dense(samples.rows * samples.width);
-  for (std::size_t row = 0; row < samples.rows; ++row) {
-    for (int k = samples.row_starts[row]; k < samples.row_starts[row + 1]; ++k)
-      dense[row * samples.width + samples.columns[k]] = samples.values[k];
-  }
-  samples.values = std::move(dense);
-  samples.row_starts = std::vector<int>();
-  samples.columns = std::vector<int>();
-}
-
-template void make_dense(Samples<float>&);
-template void make_dense(Samples<double>&);
 template Dataset<float> read_dataset(const std::filesystem::path&, const ReadOptions&);
 template Dataset<double> read_dataset(const std::filesystem::path&, const ReadOptions&);
 template FileSummary read_batches(const std::filesystem::path&, const ReadOptions&,

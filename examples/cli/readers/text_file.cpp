@@ -27,10 +27,12 @@ bool model_is_utf8(const ReadOptions& options) {
     return std::all_of(texts.begin(), texts.end(), [](const auto& text) { return is_utf8(text); });
   };
   if (!options.expected) return true;
-  const auto& levels = options.expected->levels;
-  return are_utf8(options.known_labels) && are_utf8(options.expected->feature_names) &&
-         std::all_of(levels.begin(), levels.end(),
-                     [&](const auto& category) { return are_utf8(category.second); });
+  if (const auto& schema = options.expected->schema) {
+    for (const SchemaColumn& column : schema->columns()) {
+      if (!are_utf8(column.levels())) return false;
+    }
+  }
+  return are_utf8(options.known_labels) && are_utf8(options.expected->feature_names);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "readers/arrays/array.hpp"
 #include "readers/cells.hpp"
-#include "readers/table/table.hpp"
+#include "readers/table/layout.hpp"
 
 namespace discern::cli {
 namespace {

@@ -67,7 +67,7 @@ class ArffParser {
   explicit ArffParser(TextFile& file) : file_(file) {}
 
   /// Reads up to @data. A declared value is real, so those such as NA are added to `not_missing`.
-  void read_declarations(Table& table, std::vector<std::string>& not_missing) {
+  void read_declarations(Layout& table, std::vector<std::string>& not_missing) {
     for (std::optional<ArffLine> line; (line = next_line());) {
       const std::string keyword = lower_case(line->take());
       if (keyword == "@data") {
@@ -139,7 +139,7 @@ class ArffParser {
     std::vector<std::string> values;
     do {
       const std::string& value = values.emplace_back(line.take(",}"));
-      if (is_missing(value) && value != "?" && !value.empty() &&
+      if (is_gap_among_numbers(value) && value != "?" && !value.empty() &&
           std::count(not_missing.begin(), not_missing.end(), value) == 0)
         not_missing.push_back(value);
     } while (line.skip(','));
@@ -171,7 +171,7 @@ class ArffParser {
 };
 
 /// Weka's filter for text puts the class first, as the one nominal column before the words.
-void declare_class_of_words(Table& table) {
+void declare_class_of_words(Layout& table) {
   std::vector<Declared>& declared = table.declared;
   if (table.rows.front().omitted != nullptr && table.width > 1 && declared[0] != Declared::number &&
       std::all_of(declared.begin() + 1, declared.end(),
@@ -191,7 +191,7 @@ bool is_arff(const TextFile& file) {
 void read_arff(TextFile& file, const ReadOptions& options, RowSink& sink) {
   ReadOptions with_declared = options;
   ArffParser parser(file);
-  Table table;
+  Layout table;
   table.dialect.decimal_mark = '.';
   parser.read_declarations(table, with_declared.not_missing);
   Record row;

@@ -9,7 +9,7 @@
 namespace discern::cli {
 namespace {
 
-std::size_t flagged_column(const Table& table, const NameIndex& index, const std::string& key,
+std::size_t flagged_column(const Layout& table, const NameIndex& index, const std::string& key,
                            std::string_view flag) {
   if (const auto named = index.find(key)) return *named;
   const std::size_t number = parse_count(key).value_or(0);
@@ -21,7 +21,7 @@ std::size_t flagged_column(const Table& table, const NameIndex& index, const std
 }
 
 /// The column that has the list's ids, if there is one. The list is then marked as joined.
-std::optional<std::size_t> join(const Table& table, const NameIndex& index,
+std::optional<std::size_t> join(const Layout& table, const NameIndex& index,
                                 std::optional<LabelList>& list) {
   if (!list || list->ids.empty()) return std::nullopt;
   list->index_ids();
@@ -32,7 +32,7 @@ std::optional<std::size_t> join(const Table& table, const NameIndex& index,
     // A feature's numbers may be among the ids by chance, so numbers need a second sign.
     const bool may_be_id =
         is_id_name(table.name(column)) ||
-        (10 * profile.distinct() >= 9 * table.rows.size() &&
+        (10 * profile.distinct >= 9 * table.rows.size() &&
          (column == 0 || profile.words > 0 || profile.is_nearly_all_different()));
     if (!may_be_id || profile.has_fractions) continue;
     const auto shared = std::count_if(table.rows.begin(), table.rows.end(), [&](const Record& row) {
@@ -45,12 +45,12 @@ std::optional<std::size_t> join(const Table& table, const NameIndex& index,
 }
 
 /// pandas heads a table of unnamed columns 0,1,2, and a lone column of labels 0.
-void expect_pandas_header(const Table& table, std::optional<LabelList>& list) {
+void expect_pandas_header(const Layout& table, std::optional<LabelList>& list) {
   if (list && list->size() > 0 && (*list)[0] == "0" && table.name(0) == "0")
     list->may_have_header = true;
 }
 
-void record_plan(const Table& table, const ColumnPlan& plan, const ReadOptions& options,
+void record_plan(const Layout& table, const ColumnPlan& plan, const ReadOptions& options,
                  RowSink& sink) {
   FilePlan& stored = sink.summary.plan;
   const std::vector<std::string> names = table.unique_names();
@@ -72,11 +72,11 @@ void record_plan(const Table& table, const ColumnPlan& plan, const ReadOptions& 
 
 }  // namespace
 
-ColumnPlan plan_columns(const Table& table, const ReadOptions& options, RowSink& sink) {
+ColumnPlan plan_columns(const Layout& table, const ReadOptions& options, RowSink& sink) {
   const NameIndex index(table.names);
   ColumnPlan plan;
   std::vector<bool> dropped(table.width);
-  MarkedTypes marked(table.width);
+  plan.roles.resize(table.width);
   // --drop-columns also reaches the test file of a comparison, which need not have every such
   // column.
   const auto for_each_flagged = [&](const auto& keys, const char* flag, const auto& visit) {
@@ -87,13 +87,21 @@ ColumnPlan plan_columns(const Table& table, const ReadOptions& options, RowSink&
   };
   for_each_flagged(options.drop_columns, "--drop-columns",
                    [&](std::size_t c) { dropped[c] = true; });
-  for_each_flagged(options.categories, "--categories",
-                   [&](std::size_t c) { marked[c] = FeatureType::category; });
-  for_each_flagged(options.numbers, "--numbers", [&](std::size_t c) {
-    if (marked[c] == FeatureType::category)
-      refuse("--categories and --numbers both name column ", table.shown(c));
-    marked[c] = FeatureType::number_or_gap;
-  });
+  const auto give_role = [&](const auto& keys, const char* flag, Role role) {
+    for_each_flagged(keys, flag, [&](std::size_t c) {
+      if (plan.roles[c].value_or(role) != role)
+        refuse(flag, " names column ", table.shown(c), ", to which another flag gives a role");
+      plan.roles[c] = role;
+    });
+  };
+  give_role(options.categories, "--categories", Role::category);
+  give_role(options.numbers, "--numbers", Role::number);
+  give_role(options.text, "--text", Role::words);
+  for (const std::string& given : options.dates) {
+    const auto [key, order] = dated_column(given);
+    give_role(std::vector{key}, "--dates", Role::time);
+    if (order) plan.date_orders[flagged_column(table, index, key, "--dates")] = *order;
+  }
   for_each_flagged(options.keep_columns, "--keep", [&](std::size_t c) { plan.kept.push_back(c); });
   if (!options.label_column.empty())
     plan.label = flagged_column(table, index, options.label_column, "--label-column");
@@ -108,7 +116,7 @@ ColumnPlan plan_columns(const Table& table, const ReadOptions& options, RowSink&
   const Places flagged = remove_columns(plan.features, [&](std::size_t c) { return dropped[c]; });
   if (!flagged.empty()) sink.remarks.push_back("left out " + table.listed(flagged));
   remove_columns(plan.features, [&](std::size_t c) { return c == plan.label || c == plan.group; });
-  (options.expected ? match_columns : choose_columns)(table, marked, options, plan, sink);
+  (options.expected ? match_columns : choose_columns)(table, options, plan, sink);
   if (options.labels_inside() && !plan.label) {
     refuse("it has no column of labels; name one with --label-column, or a file with ",
            options.labels_flag);

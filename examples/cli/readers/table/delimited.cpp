@@ -8,7 +8,7 @@
 namespace discern::cli {
 namespace {
 
-void remark_on_layout(const Table& table, RowSink& sink) {
+void remark_on_layout(const Layout& table, RowSink& sink) {
   const Dialect& dialect = sink.summary.plan.dialect;
   Dialect plain;
   plain.separator = ',';
@@ -22,7 +22,7 @@ void remark_on_layout(const Table& table, RowSink& sink) {
 }  // namespace
 
 void read_table(TextFile& file, const ReadOptions& options, RowSink& sink) {
-  Table table = find_heading(split_opening(file.opening(), options), options);
+  Layout table = find_heading(split_opening(file.opening(), options), options);
   table.rows_are_all = file.opening_is_whole();
   RowReader reader(table, options, sink);
   RecordParser parser(table.dialect);

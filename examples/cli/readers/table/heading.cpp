@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t most_title_rows = 100;
 
 bool is_word(std::string_view cell) {
-  return !is_missing(cell) && !is_number(cell);
+  return !is_gap_among_numbers(cell) && !is_number(cell);
 }
 
 /// How the cells of a row compare with their columns in the rows below it.
@@ -35,18 +35,23 @@ class HeadingFinder {
  public:
   HeadingFinder(const Opening& opening, std::size_t width, const ReadOptions& options)
       : records_(opening.records), cells_(opening.width), width_(width), options_(options) {
-    for (const auto* flag :
-         {&options.drop_columns, &options.categories, &options.numbers, &options.keep_columns}) {
+    for (const auto* flag : {&options.drop_columns, &options.categories, &options.numbers,
+                             &options.text, &options.keep_columns}) {
       for (const std::string& name : *flag) known_names_.insert(loose_name(name));
     }
+    for (const std::string& item : options.dates)
+      known_names_.insert(loose_name(dated_column(item).first));
     known_names_.insert({loose_name(options.label_column), loose_name(options.groups)});
     known_levels_.insert(options.known_labels.begin(), options.known_labels.end());
     if (!options.expected) return;
     known_names_.insert(loose_name(options.expected->label_name));
     for (const std::string& name : options.expected->feature_names)
       known_names_.insert(loose_name(name));
-    for (const auto& category : options.expected->levels)
-      known_levels_.insert(category.second.begin(), category.second.end());
+    if (!options.expected->schema) return;
+    for (const SchemaColumn& column : options.expected->schema->columns()) {
+      known_names_.insert(loose_name(column.name));
+      known_levels_.insert(column.levels().begin(), column.levels().end());
+    }
   }
 
   /// The best row of words above the first whole row of data.
@@ -193,7 +198,7 @@ class HeadingFinder {
     for (std::size_t k = i + 1; k < records_.size(); ++k) {
       const std::string_view cell = records_[k][column];
       const bool same = cell == records_[i][column];
-      if (is_missing(cell) || (same && records_[k].repeats(records_[i]))) continue;
+      if (is_gap_among_numbers(cell) || (same && records_[k].repeats(records_[i]))) continue;
       below.recurs = below.recurs || same;
       if (is_number(cell)) {
         ++below.numbers;
@@ -210,7 +215,7 @@ class HeadingFinder {
     Likeness likeness;
     for (std::size_t column = 0; column < width_; ++column) {
       const std::string_view cell = records_[i][column];
-      if (is_missing(cell)) continue;
+      if (is_gap_among_numbers(cell)) continue;
       if (is_number(cell)) {
         ++likeness.numbers;
         continue;
@@ -240,7 +245,7 @@ class HeadingFinder {
   std::unordered_set<std::string_view> known_levels_;
 };
 
-void take_names(const Record& header, std::size_t cells, Table& table) {
+void take_names(const Record& header, std::size_t cells, Layout& table) {
   std::vector<std::string>& names = table.names;
   for (std::size_t column = 0; column < header.size(); ++column) names.emplace_back(header[column]);
   // NumPy writes its header as a comment, and R leaves the row names' column out of it.
@@ -259,7 +264,7 @@ void take_names(const Record& header, std::size_t cells, Table& table) {
 
 /// Orange's .tab files have a row of types under the header, and then a row of roles, which may be
 /// blank. Returns how many records those are.
-std::size_t take_orange_rows(const std::vector<Record>& records, Table& table) {
+std::size_t take_orange_rows(const std::vector<Record>& records, Layout& table) {
   using Words = std::unordered_map<std::string_view, Declared>;
   const Words types = {{"c", Declared::number},   {"continuous", Declared::number},
                        {"d", Declared::category}, {"discrete", Declared::category},
@@ -295,10 +300,10 @@ std::size_t take_orange_rows(const std::vector<Record>& records, Table& table) {
 
 }  // namespace
 
-Table find_heading(Opening opening, const ReadOptions& options) {
+Layout find_heading(Opening opening, const ReadOptions& options) {
   const std::vector<Record>& records = opening.records;
   if (records.empty()) refuse("it has no rows of data");
-  Table table;
+  Layout table;
   table.dialect = opening.dialect;
   for (const Record& row : records) {
     if (row.size() == opening.width) table.least_cells = std::max(table.least_cells, row.extent());

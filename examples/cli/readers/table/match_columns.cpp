@@ -14,13 +14,13 @@ bool has_place(const Places& columns, std::size_t column) {
   return std::find(columns.begin(), columns.end(), column) != columns.end();
 }
 
-void match_by_name(const Table& table, const ReadOptions& options, ColumnPlan& plan) {
+void match_by_name(const Layout& table, const ReadOptions& options, ColumnPlan& plan) {
   const FilePlan& model = *options.expected;
   const NameIndex index(table.unique_names());
   Places spare = std::exchange(plan.features, {});
   std::vector<bool> used(table.width);
   for (const std::string& name : model.feature_names) {
-    const std::optional<std::size_t> column = index.find(name);
+    const std::optional<std::size_t> column = index.find(name.empty() ? "unnamed" : name);
     if (!column || used[*column]) {
       const bool is_garbled =
           !is_utf8(name) || !std::all_of(table.names.begin(), table.names.end(),
@@ -54,7 +54,7 @@ void match_by_name(const Table& table, const ReadOptions& options, ColumnPlan& p
 /// columns that it dropped. Their contents must bear out which of those it is.
 class PlaceMatcher {
  public:
-  PlaceMatcher(const Table& table, const ReadOptions& options, ColumnPlan& plan)
+  PlaceMatcher(const Layout& table, const ReadOptions& options, ColumnPlan& plan)
       : table_(table), options_(options), model_(*options.expected), plan_(plan) {}
 
   void match() {
@@ -148,8 +148,8 @@ class PlaceMatcher {
   bool has_likely_features(const Reading& reading) const {
     for (std::size_t feature = 0; feature < model_.width; ++feature) {
       const Profile& profile = table_.profiles[reading.features[feature]];
-      if (profile.words > profile.numbers && model_.levels.count(feature) == 0 &&
-          model_.words_are_gaps.count(feature) == 0)
+      const SchemaColumn& input = input_of(model_, feature);
+      if (profile.words > profile.numbers && input.role == Role::number && !input.words_are_gaps)
         return false;
     }
     return true;
@@ -159,14 +159,14 @@ class PlaceMatcher {
   bool may_be_feature(const Reading& reading) const {
     if (!reading.label || plan_.label || options_.labels_inside()) return false;
     const Profile& profile = table_.profiles[*reading.label];
-    return profile.numbers > profile.words || (profile.words > 0 && !model_.levels.empty());
+    return profile.numbers > profile.words || (profile.words > 0 && !model_.takes_only_numbers());
   }
 
   bool is_likely(const Reading& reading) const {
     if (!has_likely_features(reading)) return false;
     if (!may_be_feature(reading) || options_.known_labels.empty()) return true;
     const Profile& profile = table_.profiles[*reading.label];
-    if (profile.filled() > 2 && profile.distinct() == 1) return true;  // A placeholder.
+    if (profile.filled() > 2 && profile.distinct == 1) return true;  // A placeholder.
     std::set<std::string> known;
     for (const std::string& label : options_.known_labels) known.insert(lower_case(label));
     const auto hits = std::count_if(table_.rows.begin(), table_.rows.end(), [&](const Record& row) {
@@ -181,7 +181,7 @@ class PlaceMatcher {
            table_.profiles[*reading.label].words == 0;
   }
 
-  const Table& table_;
+  const Layout& table_;
   const ReadOptions& options_;
   const FilePlan& model_;
   ColumnPlan& plan_;
@@ -189,8 +189,8 @@ class PlaceMatcher {
 
 }  // namespace
 
-void match_columns(const Table& table, const MarkedTypes& marked, const ReadOptions& options,
-                   ColumnPlan& plan, RowSink& sink) {
+void match_columns(const Layout& table, const ReadOptions& options, ColumnPlan& plan,
+                   RowSink& sink) {
   const FilePlan& model = *options.expected;
   Places unused = plan.features;
   if (!model.feature_names.empty() && !table.names.empty()) {
@@ -206,15 +206,9 @@ void match_columns(const Table& table, const MarkedTypes& marked, const ReadOpti
   for (std::size_t feature = 0; feature < model.width; ++feature) {
     const std::size_t column = plan.features[feature];
     used[column] = true;
-    const bool is_category = model.levels.count(feature) > 0;
-    if (marked[column] && is_category != (marked[column] == FeatureType::category)) {
-      refuse(is_category ? "--numbers" : "--categories", " names column ", table.shown(column),
-             ", which the model takes as ", is_category ? "a category" : "numbers");
-    }
-    const bool lenient = marked[column] || model.words_are_gaps.count(feature) > 0;
-    plan.types.push_back(is_category ? FeatureType::category
-                         : lenient   ? FeatureType::number_or_gap
-                                     : FeatureType::number);
+    const Role role = input_of(model, feature).role;
+    if (plan.roles[column].value_or(role) != role)
+      refuse("a flag gives column ", table.shown(column), " another role than the model does");
   }
   remove_columns(unused, [&](std::size_t c) {
     return used[c] || c == plan.label || table.profiles[c].is_blank || has_place(plan.kept, c) ||

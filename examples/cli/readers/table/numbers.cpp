@@ -28,18 +28,14 @@ struct MarkEvidence {
         has_plain = has_plain || parse_count(cell).value_or(0) >= 10;
         continue;
       }
-      const char mark = cell[at];
-      const bool as_decimal = parse_number(cell, mark) || parse_spaced_number(cell, mark);
-      const bool as_thousands = parse_grouped_number(cell, other_mark(mark)).has_value();
-      if (as_decimal && as_thousands) {
-        doubtful[mark] = cell;
-        if (cell.back() == '0') padded = cell;
-      } else if (as_decimal) {
+      const detail::Amount amount(cell);
+      if (amount.value(0)) {
+        const char mark = amount.with_point ? '.' : ',';
         ++sure[mark];
-      } else if (as_thousands || parse_grouped_number(cell, mark)) {
-        const char decimal = as_thousands ? other_mark(mark) : mark;
-        ++sure[decimal];
-        grouped[decimal] = true;
+        grouped[mark] = grouped[mark] || cell.find(other_mark(mark)) != std::string_view::npos;
+      } else if (amount.with_point && amount.unit.empty()) {
+        doubtful[cell[at]] = cell;
+        if (cell.back() == '0') padded = cell;
       }
     }
     // A program that pads decimals with zeros does not leave other numbers without any.
@@ -90,14 +86,15 @@ std::optional<double> read_number(std::string_view cell, Dialect& dialect) {
   if (!dialect.decimal_mark) {
     const std::size_t at = cell.find_first_of(".,");
     if (at != std::string_view::npos && parse_number(cell, cell[at])) {
-      if (cell[at] == ',' && parse_grouped_number(cell, '.')) return std::nullopt;
+      if (cell[at] == ',' && spelled_number(cell, '.', true)) return std::nullopt;
       dialect.decimal_mark = cell[at];
     }
   }
   const char mark = dialect.decimal_mark.value_or('.');
   if (const std::optional<double> value = parse_number(cell, mark)) return value;
-  if (const std::optional<double> value = parse_spaced_number(cell, mark)) return value;
-  return dialect.groups_thousands ? parse_grouped_number(cell, mark) : std::nullopt;
+  const bool is_in_dialect =
+      dialect.groups_thousands || cell.find(other_mark(mark)) == std::string_view::npos;
+  return is_in_dialect ? spelled_number(cell, mark, true) : std::nullopt;
 }
 
 }  // namespace discern::cli

@@ -72,11 +72,16 @@ RecordParser::~RecordParser() {
   csv_free(&parser_);
 }
 
+void RecordParser::add_cell(std::string_view cell) {
+  const auto is_plain = [](char c) { return static_cast<signed char>(c) > ' '; };
+  if (!cell.empty() && !(is_plain(cell.front()) && is_plain(cell.back()))) cell = trimmed(cell);
+  if (cell.empty() && merges_separators_) return;
+  if (record_.listed() <= most_cells) record_.push(cell);
+}
+
 void RecordParser::take_cell(void* text, std::size_t size, void* self) {
-  auto& parser = *static_cast<RecordParser*>(self);
-  const std::string_view cell = size == 0 ? "" : trimmed({static_cast<const char*>(text), size});
-  if (cell.empty() && parser.merges_separators_) return;
-  if (parser.record_.listed() <= most_cells) parser.record_.push(cell);
+  static_cast<RecordParser*>(self)->add_cell(
+      {size == 0 ? "" : static_cast<const char*>(text), size});
 }
 
 void RecordParser::take_row(int /*terminator*/, void* self) {
@@ -90,7 +95,24 @@ bool RecordParser::parse(std::string_view text) {
   return false;
 }
 
+/// Most lines have no quote, and are split several times as fast without libcsv.
+void RecordParser::split(std::string_view line) {
+  const char separator = static_cast<char>(csv_get_delim(&parser_));
+  const char* start = line.data();
+  const char* const end = start + line.size();
+  for (const char* at = start; at != end; ++at) {
+    if (*at != separator) continue;
+    add_cell({start, static_cast<std::size_t>(at - start)});
+    start = at + 1;
+  }
+  if (start != line.data() || line.find_first_not_of(" \t") != std::string_view::npos)
+    add_cell({start, static_cast<std::size_t>(end - start)});
+  open_ = false;
+}
+
 const Record* RecordParser::feed(std::string_view line, std::size_t number) {
+  const bool is_plain =
+      !open_ && line.find(static_cast<char>(csv_get_quote(&parser_))) == std::string_view::npos;
   // A stray quote does no harm within a line, but one that runs on would swallow the next rows.
   csv_set_opts(&parser_, open_ ? CSV_REPALL_NL | CSV_STRICT : CSV_REPALL_NL);
   if (!open_) {
@@ -101,7 +123,9 @@ const Record* RecordParser::feed(std::string_view line, std::size_t number) {
   }
   length_ += line.size() + 1;
   if (length_ > longest_line) refuse_open_quote(record_.line);
-  if (!parse(line) || !parse("\n")) {
+  if (is_plain) {
+    split(line);
+  } else if (!parse(line) || !parse("\n")) {
     csv_fini(&parser_, nullptr, nullptr, nullptr);
     open_ = false;
     if (misquoted_line_ == 0) misquoted_line_ = record_.line;

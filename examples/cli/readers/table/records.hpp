@@ -73,6 +73,8 @@ class RecordParser {
  private:
   static void take_cell(void* text, std::size_t size, void* self);
   static void take_row(int terminator, void* self);
+  void add_cell(std::string_view cell);
+  void split(std::string_view line);
   bool parse(std::string_view text);
 
   csv_parser parser_{};

@@ -2,19 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "readers/cells.hpp"
-#include "readers/limits.hpp"
 #include "readers/table/numbers.hpp"
 
 namespace discern::cli {
 namespace {
 
-/// Codes that are whole numbers have one spelling, as labels have, with either decimal mark.
+/// Labels and groups that are whole numbers have one spelling, with either decimal mark.
 std::string plain_code(std::string_view cell) {
   const bool has_comma = cell.find(',') != std::string_view::npos;
-  return plain_number_label(cell, has_comma && !parse_grouped_number(cell, '.') ? ',' : '.');
+  return plain_number_label(cell, has_comma && !spelled_number(cell, '.', true) ? ',' : '.');
 }
 
 /// The quick way for pixels and counts, which fill the tables with the most cells for their size.
@@ -38,7 +36,7 @@ bool starts_like_totals(const Record& row) {
 
 }  // namespace
 
-RowReader::RowReader(const Table& table, const ReadOptions& options, RowSink& sink)
+RowReader::RowReader(const Layout& table, const ReadOptions& options, RowSink& sink)
     : table_(table),
       options_(options),
       sink_(sink),
@@ -46,62 +44,96 @@ RowReader::RowReader(const Table& table, const ReadOptions& options, RowSink& si
       dialect_(table.dialect),
       largest_(sink.largest()),
       values_(plan_.features.size()) {
-  Places numbers;
-  for (std::size_t feature = 0; feature < plan_.features.size(); ++feature) {
-    if (plan_.types[feature] != FeatureType::category) {
-      numbers.push_back(plan_.features[feature]);
-      continue;
-    }
-    Category& category = categories_[feature];
-    sink.summary.plan.levels[feature] = {};  // Batches show that there are categories.
-    if (options.expected) category.levels = options.expected->levels.at(feature);
-    for (std::size_t k = 0; k < category.levels.size(); ++k)
-      category.places[category.levels[k]] = k;
-    // A spelling in other case is no new level.
-    for (std::size_t k = 0; k < category.levels.size(); ++k) {
-      if (category.levels[k].size() > 1) category.places.emplace(lower_case(category.levels[k]), k);
-    }
+  if (!options.expected) plan_training_features();
+  for (std::size_t k = 0; options.expected && k < plan_.features.size(); ++k) {
+    const SchemaColumn& input = input_of(*options.expected, k);
+    features_.push_back({plan_.features[k], input.role == Role::number, &input});
   }
-  if (!dialect_.decimal_mark) settle_marks(table.rows, numbers, options, dialect_);
+  if (options.expected && options.expected->schema)
+    sink.outline = outline_of(*options.expected->schema);
 
-  const auto omits_zero = [&](std::size_t c) { return (*table.rows.front().omitted)[c] == "0"; };
-  if (table.rows.front().omitted != nullptr && categories_.empty() &&
-      std::all_of(numbers.begin(), numbers.end(), omits_zero)) {
-    feature_of_.resize(table.width);
-    for (std::uint32_t feature = 0; feature < numbers.size(); ++feature)
-      feature_of_[numbers[feature]] = feature;
+  Places numeric;
+  for (const Feature& feature : features_) {
+    if (feature.is_numeric) numeric.push_back(feature.column);
+  }
+  if (!dialect_.decimal_mark) settle_marks(table.rows, numeric, options, dialect_);
+  sink.outline.decimal_mark = dialect_.decimal_mark.value_or(0);
+  sink.outline.not_missing = options.not_missing;
+  for (SchemaColumn& judge : judges_) judge.decimal_mark = sink.outline.decimal_mark;
+  find_sparse_form();
+}
+
+/// The table gets every column of the file, so that each keeps its number and its name.
+void RowReader::plan_training_features() {
+  std::vector<std::optional<Role>> roles(table_.width, Role::left_out);
+  for (const std::size_t column : plan_.features) {
+    std::optional<Role>& role = roles[column] = plan_.roles[column];
+    const Declared declared = table_.declared[column];
+    if (!role && declared == Declared::category) role = Role::category;
+    const SchemaColumn* judge = nullptr;
+    if (!role && declared == Declared::number && !table_.is_row_id(column)) {
+      role = Role::number;
+      judge = &plain_numbers();
+    } else if (options_.drops_rows()) {
+      judge = &judges_.emplace_back(judge_opening(table_, column, role, options_));
+      if (!judge->is_input()) judge = nullptr;
+    }
+    const Profile& profile = table_.profiles[column];
+    features_.push_back(
+        {column, role ? role == Role::number : profile.numbers >= profile.words, judge});
+  }
+  std::vector<std::string> names = table_.unique_names();
+  if (!names.empty() && table_.names[0].empty()) names[0].clear();  // As over row numbers.
+  // Without names, a later table is matched by place, and seldom has labels.
+  if (names.empty() && plan_.label == table_.width - 1) roles.pop_back();
+  names.resize(table_.width);
+  for (std::size_t column = 0; column < roles.size(); ++column)
+    sink_.outline.add(names[column], Cells(), roles[column]);
+  for (const auto& [column, order] : plan_.date_orders) {
+    if (column < roles.size()) sink_.outline.set_date_order(static_cast<Index>(column), order);
+  }
+}
+
+void RowReader::find_sparse_form() {
+  const std::vector<std::string>* const omitted = table_.rows.front().omitted;
+  const auto omits_zero = [&](const Feature& f) {
+    return f.is_numeric && (*omitted)[f.column] == "0";
+  };
+  if (omitted == nullptr || !std::all_of(features_.begin(), features_.end(), omits_zero)) return;
+  feature_of_.resize(table_.width);
+  for (std::uint32_t k = 0; k < features_.size(); ++k) {
+    feature_of_[features_[k].column] = k;
+    if (features_[k].judge == nullptr) features_[k].judge = &plain_numbers();
   }
 }
 
 void RowReader::read(const Record& row) {
-  if (const Outcome fault = convert(row)) {
-    if (!options_.drops_rows()) refuse_row(row, *fault);
-    sink_.drop_row(tags_);
-  } else {
-    if (options_.needs_labels && starts_like_totals(row))
-      totals_line_ = totals_line_ ? 0 : row.line;
-    feature_of_.empty() ? sink_.add(values_, tags_)
-                        : sink_.add_sparse(entries_, values_.size(), tags_);
-    sink_.summary.rows_with_new_levels += has_new_level_ ? 1 : 0;
-  }
+  const Outcome fault = convert(row);
   ++rows_;
+  if (fault && !options_.drops_rows()) {
+    refuse("line ", row.line, fault->cause, "; pass --drop-incomplete to leave out such rows",
+           fault->remedy);
+  }
+  if (fault) return sink_.drop_row(tags_);
+  if (options_.needs_labels && starts_like_totals(row)) totals_line_ = totals_line_ ? 0 : row.line;
+  if (!feature_of_.empty()) return sink_.add_sparse(entries_, values_.size(), tags_);
+  sink_.outline.cols() > 0 ? sink_.add_cells(values_, texts_, tags_) : sink_.add(values_, tags_);
 }
 
 RowReader::Outcome RowReader::convert(const Record& row) {
-  line_ = row.line;
-  has_new_level_ = false;
+  tags_.line = row.line;
   tags_.label.clear();
   tags_.kept.clear();
+  texts_.clear();
   for (const std::size_t column : plan_.kept) tags_.kept.emplace_back(row[column]);
   if (row.size() < table_.least_cells || (row.size() > table_.width && row.extent() > table_.width))
     return Fault{concat(" has ", row.size(), " columns where the table has ", table_.width), ""};
   if (Outcome fault = read_tags(row)) return fault;
   if (!feature_of_.empty()) return read_sparse_features(row);
-  for (std::size_t feature = 0; feature < values_.size(); ++feature) {
-    const std::string_view cell = row[plan_.features[feature]];
-    if (plan_.types[feature] == FeatureType::number && read_short_count(cell, values_[feature]))
-      continue;
-    if (Outcome fault = read_cell(feature, cell, values_[feature])) return fault;
+  for (std::size_t k = 0; k < features_.size(); ++k) {
+    const std::string_view cell = row[features_[k].column];
+    if (features_[k].is_numeric && read_short_count(cell, values_[k])) continue;
+    if (Outcome fault = read_cell(k, cell, values_[k])) return fault;
   }
   return std::nullopt;
 }
@@ -124,8 +156,7 @@ RowReader::Outcome RowReader::read_tags(const Record& row) {
 RowReader::Outcome RowReader::read_tag(const Record& row, std::size_t column, const char* what,
                                        std::string& tag) const {
   const std::string_view cell = row[column];
-  const Profile& profile = table_.profiles[column];
-  const bool among_numbers = profile.numbers > 0 && profile.numbers >= profile.words;
+  const bool among_numbers = table_.profiles[column].holds_numbers();
   if (is_missing_label(cell, among_numbers, options_))
     return Fault{concat(place(column, cell), ", so the row has no ", what),
                  not_missing_advice(cell)};
@@ -163,82 +194,59 @@ RowReader::Outcome RowReader::read_sparse_features(const Record& row) {
 }
 
 RowReader::Outcome RowReader::read_cell(std::size_t feature, std::string_view cell, double& value) {
-  FeatureType& type = plan_.types[feature];
-  if (type == FeatureType::undecided && !is_missing(cell))
-    type = is_number(cell) ? FeatureType::number : FeatureType::category;
-  if (type == FeatureType::category) return read_level(feature, cell, value);
+  const std::size_t column = features_[feature].column;
+  if (!features_[feature].is_numeric) {
+    // The library knows a level such as 1.5 by its value.
+    const auto level = dialect_.decimal_mark == ',' ? parse_number(cell, ',') : std::nullopt;
+    value = level.value_or(0);
+    return level && std::isfinite(value) ? std::nullopt : read_text(feature, cell, value);
+  }
   if (const std::optional<double> number = read_number(cell, dialect_)) {
     value = *number;
     if (std::abs(value) <= largest_) return std::nullopt;
-    return Fault{place(plan_.features[feature], cell) + ", which is too large", ""};
+    return Fault{place(column, cell) + ", which is too large", ""};
   }
-  if (is_missing(cell)) return read_gap(feature, cell, value);
-  if (is_number(cell)) {
-    refuse("line ", line_, place(plan_.features[feature], cell),
-           ", whose marks differ from the other numbers'",
-           parse_grouped_number(cell, dialect_.decimal_mark.value_or('.'))
+  if (spelled_number(cell, '.', true) || spelled_number(cell, ',', true)) {
+    const char mark = dialect_.decimal_mark.value_or('.');
+    refuse("line ", tags_.line, place(column, cell), ", whose marks differ from the other numbers'",
+           spelled_number(cell, mark, true)
                ? concat("; if it sets thousands apart, pass --decimal ",
-                        dialect_.decimal_mark == ',' ? "comma" : "point")
-               : "");
+                        mark == ',' ? "comma" : "point")
+           : options_.expected ? ""
+                               : "; if it is a code, pass --categories " + table_.key(column));
   }
-  if (type == FeatureType::number_or_gap) return read_gap(feature, cell, value);
-  return stray_word(feature, cell);
+  return read_text(feature, cell, value);
 }
 
-RowReader::Outcome RowReader::read_gap(std::size_t feature, std::string_view cell,
-                                       double& value) const {
-  value = std::numeric_limits<double>::quiet_NaN();
-  if (allows_gaps(options_) && feature_of_.empty()) return std::nullopt;
-  return Fault{place(plan_.features[feature], cell) +
-                   (feature_of_.empty() ? ", and this model has no value for a gap"
-                                        : ", and sparse rows cannot have gaps"),
-               ""};
-}
-
-RowReader::Outcome RowReader::read_level(std::size_t feature, std::string_view cell,
-                                         double& value) {
-  Category& category = categories_[feature];
-  auto found = category.places.find(std::string(cell));
-  if (found != category.places.end()) {
-    value = static_cast<double>(found->second);
-    return std::nullopt;
+RowReader::Outcome RowReader::read_text(std::size_t feature, std::string_view cell, double& value) {
+  const auto [column, is_numeric, judge] = features_[feature];
+  const bool holds_numbers = judge != nullptr && judge->role == Role::number;
+  const bool takes_gaps = allows_gaps(options_) && feature_of_.empty();
+  std::optional<double> read = 0;
+  if (holds_numbers && dialect_.decimal_mark.value_or(judge->decimal_mark) != judge->decimal_mark) {
+    SchemaColumn in_dialect = *judge;
+    in_dialect.decimal_mark = *dialect_.decimal_mark;
+    read = in_dialect.read(cell);
+  } else if (holds_numbers || (judge != nullptr && !takes_gaps)) {
+    read = judge->read(cell);
   }
-  const std::vector<std::string>& real = options_.not_missing;
-  if (is_missing_among_words(cell) && std::find(real.begin(), real.end(), cell) == real.end())
-    return read_gap(feature, cell, value);
-
-  const std::string level = plain_code(cell);
-  found = category.places.find(level);
-  if (found == category.places.end() && options_.expected && level.size() > 1)
-    found = category.places.find(lower_case(level));
-  const bool is_new = found == category.places.end();
-  const std::size_t code = is_new ? category.levels.size() : found->second;
-  value = static_cast<double>(code);
-  const std::size_t column = plan_.features[feature];
-  if (is_new && options_.expected) {
-    has_new_level_ = true;
-    if (new_level_.empty()) new_level_ = cite(cell) + " in column " + table_.shown(column);
-    return std::nullopt;
+  if (!read && plan_.roles[column] == Role::number && !is_number(cell)) read = NAN;
+  if (!read) {
+    return Fault{place(column, cell) + ", which is not one of the column's numbers",
+                 takes_gaps && !is_number(cell)
+                     ? ". To take such words as gaps, pass --numbers " + table_.key(column)
+                     : ""};
   }
-  if (is_new && code == most_levels) {
-    refuse("column ", table_.shown(column), " has more than the limit of ", most_levels,
-           " levels; pass --drop-columns ", table_.key(column));
+  if (std::isnan(*read) && !takes_gaps) {
+    return Fault{
+        place(column, cell) + (feature_of_.empty() ? ", and this model has no value for a gap"
+                                                   : ", and sparse rows cannot have gaps"),
+        ""};
   }
-  if (is_new) category.levels.push_back(level);
-  category.places.emplace(level, code);
-  category.places.emplace(cell, code);
+  value = *read;
+  // In training the library must see an amount's sign, to know it again.
+  if (!holds_numbers || !options_.expected) texts_.emplace_back(feature, cell);
   return std::nullopt;
-}
-
-RowReader::Fault RowReader::stray_word(std::size_t feature, std::string_view cell) const {
-  const std::size_t column = plan_.features[feature];
-  Fault fault{place(column, cell) + ", which is not a number", ""};
-  if (options_.drops_rows() || is_amount(cell)) return fault;
-  if (allows_gaps(options_) && feature_of_.empty())
-    fault.remedy = ". To take such words as gaps, pass --numbers " + table_.key(column);
-  if (!options_.expected && !table_.profiles[column].has_fractions)
-    fault.remedy += ". If the column holds codes, pass --categories " + table_.key(column);
-  return fault;
 }
 
 std::string RowReader::place(std::size_t column, std::string_view cell) const {
@@ -246,70 +254,15 @@ std::string RowReader::place(std::size_t column, std::string_view cell) const {
                 cell.empty() ? " is empty" : " holds " + cite(cell));
 }
 
-void RowReader::refuse_row(const Record& row, const Fault& fault) {
-  refuse("line ", row.line, fault.cause,
-         dropping_loses_a_class() ? "" : "; pass --drop-incomplete to leave out such rows",
-         fault.remedy);
-}
-
-/// Tries --drop-incomplete on the first rows.
-bool RowReader::dropping_loses_a_class() {
-  if (!options_.needs_labels || options_.expected) return false;
-  struct Fate {
-    std::size_t rows = 0, spared = 0;
-  };
-  std::unordered_map<std::string, Fate> classes;
-  const auto is_gap = [](double value) { return std::isnan(value); };
-  rows_ = 0;
-  for (const Record& row : table_.rows) {
-    const bool whole = !convert(row) && std::none_of(values_.begin(), values_.end(), is_gap);
-    ++rows_;
-    ++classes[tags_.label].rows;
-    classes[tags_.label].spared += whole ? 1 : 0;
-  }
-  classes.erase("");
-  // One stray line, such as a total, is no class.
-  return std::any_of(classes.begin(), classes.end(), [](const auto& entry) {
-    return entry.second.rows > 1 && entry.second.spared == 0;
-  });
-}
-
 void RowReader::finish() {
   FilePlan& plan = sink_.summary.plan;
   dialect_.encoding = plan.dialect.encoding;
   plan.dialect = dialect_;
-  for (std::size_t feature = 0; feature < plan_.types.size(); ++feature) {
-    if (plan_.types[feature] == FeatureType::number_or_gap) plan.words_are_gaps.insert(feature);
-  }
-  for (auto& [feature, category] : categories_) plan.levels[feature] = std::move(category.levels);
-  if (totals_line_ == line_) {
-    refuse("its last line, ", line_,
+  sink_.outline.decimal_mark = dialect_.decimal_mark.value_or(0);
+  if (totals_line_ == tags_.line) {
+    refuse("its last line, ", tags_.line,
            ", starts like a row of totals, which is no sample; remove it");
   }
-  if (!options_.expected) return report_categories();
-  const std::size_t rows = sink_.summary.rows_with_new_levels;
-  if (rows == 0) return;
-  sink_.remarks.push_back(concat(rows, rows == 1 ? " row has" : " rows have",
-                                 " levels that the training file lacked, such as ", new_level_));
-}
-
-void RowReader::report_categories() {
-  Places columns;
-  std::string twins;  // The first two levels that differ only in case.
-  for (const auto& [feature, levels] : sink_.summary.plan.levels) {
-    columns.push_back(plan_.features[feature]);
-    std::unordered_map<std::string, std::string> spellings;
-    for (std::size_t k = 0; k < levels.size() && twins.empty(); ++k) {
-      const auto [first, fresh] = spellings.emplace(lower_case(levels[k]), levels[k]);
-      if (!fresh && levels[k].size() > 1) {
-        twins = concat(cite(first->second), " and ", cite(levels[k]), " in column ",
-                       table_.shown(columns.back()));
-      }
-    }
-  }
-  if (!columns.empty()) sink_.remarks.push_back("categories in " + table_.listed(columns));
-  if (!twins.empty())
-    sink_.summary.warnings.push_back("levels that differ only in case are kept apart, as " + twins);
 }
 
 }  // namespace discern::cli

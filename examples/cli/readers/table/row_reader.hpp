@@ -1,22 +1,23 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "readers/table/column_plan.hpp"
 
 namespace discern::cli {
 
-/// Plans a table's columns, and then turns its records into rows for the sink.
+/// Plans a table's columns, and then hands its records to the sink. It reads the numbers that are
+/// in the file's dialect, and leaves every other cell as text for the library.
 class RowReader {
  public:
-  RowReader(const Table& table, const ReadOptions& options, RowSink& sink);
+  RowReader(const Layout& table, const ReadOptions& options, RowSink& sink);
 
   void read(const Record& row);
 
-  /// Completes the sink's plan with what only the rows could tell: the levels, and the marks.
+  /// Completes the sink's plan with the marks that only the rows could tell.
   void finish();
 
  private:
@@ -27,10 +28,14 @@ class RowReader {
   };
   using Outcome = std::optional<Fault>;
 
-  struct Category {
-    std::vector<std::string> levels;
-    std::unordered_map<std::string, std::size_t> places;  // By every spelling that was seen.
+  struct Feature {
+    std::size_t column;
+    bool is_numeric;
+    const SchemaColumn* judge;  // Set if a cell that does not fit must be found in its row.
   };
+
+  void plan_training_features();
+  void find_sparse_form();
 
   Outcome convert(const Record& row);
   Outcome read_tags(const Record& row);
@@ -39,30 +44,23 @@ class RowReader {
                   std::string& tag) const;
   Outcome read_sparse_features(const Record& row);
   Outcome read_cell(std::size_t feature, std::string_view cell, double& value);
-  Outcome read_gap(std::size_t feature, std::string_view cell, double& value) const;
-  Outcome read_level(std::size_t feature, std::string_view cell, double& value);
-  Fault stray_word(std::size_t feature, std::string_view cell) const;
+  Outcome read_text(std::size_t feature, std::string_view cell, double& value);
   std::string place(std::size_t column, std::string_view cell) const;
 
-  [[noreturn]] void refuse_row(const Record& row, const Fault& fault);
-  bool dropping_loses_a_class();
-  void report_categories();
-
-  const Table& table_;
+  const Layout& table_;
   const ReadOptions& options_;
   RowSink& sink_;
   ColumnPlan plan_;
   Dialect dialect_;
   double largest_;
-  std::unordered_map<std::size_t, Category> categories_;  // By feature.
+  std::vector<Feature> features_;
+  std::deque<SchemaColumn> judges_;
   std::vector<std::optional<std::uint32_t>> feature_of_;  // By column, if rows stay sparse.
 
   std::size_t rows_ = 0;
-  std::size_t line_ = 0;
   std::optional<std::size_t> totals_line_;  // The line that starts with Total; 0 if several do.
-  bool has_new_level_ = false;
-  std::string new_level_;  // The first, with its column.
   std::vector<double> values_;
+  RowTexts texts_;
   SparseRow entries_;
   RowTags tags_;
 };

@@ -1,4 +1,4 @@
-#include "readers/table/table.hpp"
+#include "readers/table/layout.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,14 +7,14 @@
 
 namespace discern::cli {
 
-void Table::profile_columns() {
+void Layout::profile_columns() {
   if (rows.empty()) refuse("it has no rows of data");
   declared.resize(width, Declared::nothing);
   profiles.reserve(width);
   for (std::size_t column = 0; column < width; ++column) profiles.emplace_back(rows, column);
 }
 
-bool Table::is_aside(const Record& row) const {
+bool Layout::is_aside(const Record& row) const {
   const bool data_has_hashes = !rows.empty() && starts_with(rows[0][0], "#");  // As colours do.
   if (starts_with(row[0], "#") && !data_has_hashes &&
       (row.size() < least_cells || row.extent() > width))
@@ -29,21 +29,21 @@ bool Table::is_aside(const Record& row) const {
   });
 }
 
-Places Table::all_columns() const {
+Places Layout::all_columns() const {
   Places columns(width);
   std::iota(columns.begin(), columns.end(), 0);
   return columns;
 }
 
-std::string_view Table::name(std::size_t column) const {
+std::string_view Layout::name(std::size_t column) const {
   return names.empty() ? std::string_view() : names[column];
 }
 
-std::string Table::shown(std::size_t column) const {
+std::string Layout::shown(std::size_t column) const {
   return name(column).empty() ? key(column) : cite(names[column]);
 }
 
-std::string Table::listed(const Places& columns, std::size_t most) const {
+std::string Layout::listed(const Places& columns, std::size_t most) const {
   std::vector<std::string> items(columns.size());
   for (std::size_t i = 0; i < std::min(columns.size(), most); ++i) {
     const bool needs_word = name(columns[i]).empty() && (i == 0 || !names.empty());
@@ -53,7 +53,7 @@ std::string Table::listed(const Places& columns, std::size_t most) const {
   return short_list(items, most);
 }
 
-std::string Table::key(std::size_t column) const {
+std::string Layout::key(std::size_t column) const {
   const std::string lower = lower_case(name(column));
   const bool plain =
       !lower.empty() && lower[0] != '-' &&
@@ -62,7 +62,7 @@ std::string Table::key(std::size_t column) const {
   return plain ? names[column] : concat(column + 1);
 }
 
-std::vector<std::string> Table::unique_names() const {
+std::vector<std::string> Layout::unique_names() const {
   std::vector<std::string> unique;
   std::unordered_map<std::string, std::size_t> uses;
   for (const std::string& given : names) {
@@ -76,10 +76,10 @@ std::vector<std::string> Table::unique_names() const {
   return unique;
 }
 
-bool Table::is_row_id(std::size_t column) const {
+bool Layout::is_row_id(std::size_t column) const {
   if (names.empty()) return false;
   const Profile& profile = profiles[column];
-  const bool all_differ = profile.distinct() == rows.size();
+  const bool all_differ = profile.distinct == rows.size();
   if (names[column].empty()) return column == 0 && all_differ;
   return is_id_name(names[column]) && !profile.has_fractions &&
          (all_differ || profile.is_nearly_all_different());
@@ -91,20 +91,13 @@ bool is_label_name(std::string_view name) {
          word == "@@class@@";
 }
 
-bool is_id_name(std::string_view name) {
-  const std::string word = loose_name(name);
-  if (word == "id" || word == "index" || word == "unnamed:0" || word == "#" || word == "rownames")
-    return true;
-  if (name.size() < 3 || lower_case(name.substr(name.size() - 2)) != "id") return false;
-  // The last word must be "id". It is not in "acid" or "PAID", so a name in one case needs a stem.
-  for (const std::string_view stem :
-       {"case", "customer", "employee", "image", "item", "order", "passenger", "patient", "product",
-        "record", "row", "sample", "student", "subject", "user", "uu"}) {
-    if (std::string_view(word).substr(0, word.size() - 2) == stem) return true;
+std::pair<std::string, std::optional<DateOrder>> dated_column(const std::string& item) {
+  const std::size_t colon = std::min(item.rfind(':'), item.size());
+  for (const auto& [ending, order] :
+       {std::pair(":ymd", DateOrder::ymd), {":dmy", DateOrder::dmy}, {":mdy", DateOrder::mdy}}) {
+    if (lower_case(item.substr(colon)) == ending) return {item.substr(0, colon), order};
   }
-  const char before = name[name.size() - 3];
-  return std::string_view(" _-.").find(before) != std::string_view::npos ||
-         (before >= 'a' && before <= 'z' && name[name.size() - 2] == 'I');
+  return {item, std::nullopt};
 }
 
 std::string loose_name(std::string_view name) {

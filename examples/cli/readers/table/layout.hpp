@@ -1,5 +1,6 @@
 #pragma once
 
+#include <discern/table/learn_schema.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,7 +17,7 @@ using Places = std::vector<std::size_t>;
 enum class Declared { nothing, number, category, ignored };
 
 /// What is known of a table before its rows are read: its heading, and its first rows of data.
-struct Table {
+struct Layout {
   Dialect dialect;
   std::size_t width = 0;
   std::size_t least_cells = 0;     ///< A row may lack the empty columns at the right.
@@ -56,8 +57,10 @@ struct Table {
 /// Whether a column of this name can hardly be anything but the labels.
 bool is_label_name(std::string_view name);
 
-/// Such as "id", "index", "row_id" and "PassengerId".
-bool is_id_name(std::string_view name);
+using detail::is_id_name;
+
+/// An item of --dates, such as "sold:dmy", as its column and its order.
+std::pair<std::string, std::optional<DateOrder>> dated_column(const std::string& item);
 
 /// A name without its case, and without the spaces, - and _ that may join its words.
 std::string loose_name(std::string_view name);
