@@ -1,182 +1,161 @@
 #include "output/c_header.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
-#include "errors.hpp"
-#include "output/c_patterns.hpp"
-#include "readers/cells.hpp"
+#include "output/c_stage_code.hpp"
 
 namespace discern::cli {
 namespace {
 
-using Step = Stage<double>::Kind;
+constexpr const char* c_opening =
+    R"(/* A classifier exported by discern. C99; it allocates nothing and has no state.
+ *
+ *   int i = @_predict(x);   x has @_feature_count values, and @_labels[i] is its label
+ *
+ * The answer is @_unknown for a sample that cannot be scored, or is below the model's threshold. */
+#ifndef DISCERN_EXPORT_@
+#define DISCERN_EXPORT_@
 
-/// Anything but plain characters is in octal, so no label can end its string or form a trigraph.
-std::string c_string(const std::string& text) {
-  std::string literal = "\"";
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool plain = is_c_name(std::string{'a', c}) || c == ' ' || c == '-' || c == '.';
-    literal += plain ? std::string(1, c) : concat('\\', byte / 64, byte / 8 % 8, byte % 8);
-  }
-  return literal + '"';
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+)";
+
+constexpr const char* c_guard =
+    R"(#if (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+#error "NAN stands for a missing value here: after -Ofast or -ffast-math, add -fno-finite-math-only"
+#endif
+
+)";
+
+/// Whether the stages make something of a gap.
+bool stages_take_gaps(const std::vector<Stage<double>>& stages) {
+  const auto is_for_gaps = [](const TableFeature& feature) {
+    return feature.kind != TableFeature::Kind::value || !std::isnan(feature.fill);
+  };
+  return std::any_of(stages.begin(), stages.end(), [&](const Stage<double>& stage) {
+    return stage.forest || stage.fills.size() > 0 ||
+           std::any_of(stage.features.begin(), stage.features.end(), is_for_gaps) ||
+           std::any_of(stage.members.begin(), stage.members.end(), stages_take_gaps);
+  });
 }
 
-class HeaderWriter {
- public:
-  HeaderWriter(const std::string& prefix, bool single) : prefix_(prefix), single_(single) {}
-
-  const std::string& text() const { return text_; }
-
-  /// Fills in the @ and $ of a pattern.
-  template <class... Parts>
-  void add(const Parts&... pattern) {
-    for (const char c : concat(pattern...))
-      text_ += c == '@' ? prefix_ : c == '$' ? (single_ ? "f" : "") : std::string(1, c);
-  }
-
-  std::string number(double value) const {
-    if (std::isnan(value)) return "NAN";
-    if (single_ && std::abs(value) > std::numeric_limits<float>::max())
-      refuse("the weight ", value, " does not fit a float");
-    std::array<char, 32> digits{};
-    char* const last = digits.data() + digits.size();
-    const auto written =
-        single_ ? std::to_chars(digits.data(), last, static_cast<float>(value),
-                                std::chars_format::scientific)
-                : std::to_chars(digits.data(), last, value, std::chars_format::scientific);
-    return std::string(digits.data(), written.ptr) + '$';
-  }
-
-  void add_array(const std::string& name, const double* values, Index size) {
-    add("static const @_real @_", name, "[", size, "] = {");
-    for (Index i = 0; i < size; ++i) add(i % 4 == 0 ? "\n  " : " ", number(values[i]), ",");
-    add("\n};\n");
-  }
-
-  void add_number(const char* name, double value) {
-    add("static const @_real @_", name, " = ", number(value), ";\n");
-  }
-
-  void add_strings(const char* name, const char* size, const std::vector<std::string>& texts) {
-    add("static const char *const @_", name, "[@_", size, "] = {\n");
-    for (const std::string& text : texts) add("  ", c_string(text), ",\n");
-    add("};\n");
-  }
-
- private:
-  const std::string& prefix_;
-  bool single_;
-  std::string text_;
-};
-
-bool has(const ExportedModel& model, Step kind) {
-  return std::any_of(model.stages.begin(), model.stages.end(),
-                     [kind](const Stage<double>& stage) { return stage.kind == kind; });
-}
-
-void add_names(const ExportedModel& model, HeaderWriter& out) {
-  out.add_strings("labels", "class_count", model.labels);
-  if (!model.plan.feature_names.empty())
-    out.add_strings("feature_names", "feature_count", model.plan.feature_names);
-  if (model.plan.takes_only_numbers()) return;
-  out.add("static const struct { long feature; const char *name; } @_levels[] = {\n");
-  for (Index feature = 0; feature < model.plan.schema->input_count(); ++feature) {
-    for (const std::string& level : model.plan.schema->input(feature).levels())
-      out.add("  {", feature, ", ", c_string(level), "},\n");
-  }
-  out.add("  {-1, \"\"}\n};\n", c_patterns::level);
-}
-
-void add_table(std::size_t place, const std::vector<TableFeature>& features, HeaderWriter& out) {
-  using Kind = TableFeature::Kind;
-  out.add("static const @_encoding @_table", place, "[", features.size(), "] = {\n");
-  for (const TableFeature& feature : features) {
-    const char kind = feature.kind == Kind::value   ? 'v'
-                      : feature.kind == Kind::level ? 'l'
-                      : feature.kind == Kind::gap   ? 'g'
-                                                    : 'o';
-    const double number = kind == 'v' ? feature.fill : kind == 'l' ? feature.level : 0;
-    out.add("  {'", kind, "', ", feature.column, ", ", out.number(number), "},\n");
-  }
-  out.add("};\n");
-}
-
-/// Each stage's numbers, the functions that the stages need, and the one that calls them in turn.
-void add_scores(const ExportedModel& model, HeaderWriter& out) {
-  out.add(has(model, Step::table) ? c_patterns::table_type : "");
-  std::string body, input = "x";
-  Index width = static_cast<Index>(model.plan.width);
-  for (std::size_t s = 0; s < model.stages.size(); ++s) {
-    const Stage<double>& stage = model.stages[s];
-    std::string call;
-    if (stage.kind == Step::affine) {
-      const auto& [weights, intercept] = stage.map;
-      out.add_array(concat("weights", s), weights.data(), weights.size());
-      out.add_array(concat("intercept", s), intercept.data(), intercept.size());
-      call = concat("@_affine(@_weights", s, ", @_intercept", s, ", ", weights.rows(), ", ", width);
-      width = weights.rows();
-    } else if (stage.kind == Step::table) {
-      add_table(s, stage.features, out);
-      width = static_cast<Index>(stage.features.size());
-      call = concat("@_encode(@_table", s, ", ", width);
-    } else {
-      call = concat(stage.kind == Step::rectify ? "@_rectify(" : "@_unit(", width);
+/// Whether rounding to float leaves the answers alone, for a sample that is like `typical`. It
+/// merges cuts of trees that are too close. Large terms that cancel in the first affine stage, as
+/// those of a timestamp do, leave their rounding behind.
+bool suits_float(const std::vector<Stage<double>>& stages, std::vector<double> typical) {
+  using Kind = Stage<double>::Kind;
+  for (const Stage<double>& stage : stages) {
+    if (stage.kind == Kind::clamp) continue;
+    if (stage.kind == Kind::table) {
+      const std::vector<double> inputs = std::exchange(typical, {});
+      for (const TableFeature& feature : stage.features) {
+        const bool is_value = feature.kind == TableFeature::Kind::value && !inputs.empty();
+        typical.push_back(std::isfinite(feature.fill) ? feature.fill
+                          : is_value                  ? inputs[feature.column]
+                                                      : 0);
+      }
+      continue;
     }
-    const std::string output = s + 1 == model.stages.size() ? "scores" : concat("stage", s);
-    if (output != "scores") body += concat("  @_real ", output, "[", width, "];\n");
-    body += concat("  ", call, ", ", input, ", ", output, ");\n");
-    input = output;
+    for (const auto& member : stage.members) {
+      if (!suits_float(member, typical)) return false;
+    }
+    for (std::size_t j = 0; stage.forest && j < stage.forest->numbers.size(); ++j) {
+      const std::vector<double>& cuts = stage.forest->numbers[j].cuts;
+      if (cuts.size() > 1 && 1e-4 * std::abs(cuts[0]) > cuts.back() - cuts[0]) return false;
+    }
+    if (stage.kind != Kind::affine) return true;
+    const auto& [weights, intercept] = stage.map;
+    const bool is_known = !typical.empty();
+    typical.resize(weights.cols());
+    double largest = 0, size = 1;
+    for (Index i = 0; i < weights.rows(); ++i) {
+      double terms = std::abs(intercept(i)), output = intercept(i);
+      for (Index j = 0; j < weights.cols(); ++j) {
+        terms += std::abs(weights(i, j) * typical[j]);
+        output += weights(i, j) * typical[j];
+      }
+      largest = std::max(largest, terms);
+      if (is_known) size = std::max(size, std::abs(output));
+    }
+    return largest / size * std::numeric_limits<float>::epsilon() <= 1e-4;
   }
-  out.add(has(model, Step::table) ? c_patterns::table : "", c_patterns::affine,
-          has(model, Step::unit_length) ? c_patterns::unit : "",
-          has(model, Step::rectify) ? c_patterns::rectify : "", c_patterns::scores_start, body,
-          "}\n");
+  return true;
 }
 
-/// Adds the numbers of the tests that may answer "unknown", and returns their code.
-std::string add_tests(const Calibration& calibration, HeaderWriter& out) {
-  std::string code;
-  if (const auto& gate = calibration.strangers) {
-    out.add_array("centre", gate->centre.data(), gate->centre.size());
-    out.add_array("means", gate->means.data(), gate->means.size());
-    out.add_number("lift", gate->lift);
-    out.add_number("least_similarity", gate->least_similarity);
-    code += c_patterns::stranger_test;
+void check_float(const ExportedModel& model) {
+  std::vector<double> means;
+  for (Index i = 0; model.schema && i < model.feature_count; ++i)
+    means.push_back(model.schema->input(i).mean);
+  if (suits_float(model.stages, means)) return;
+  refuse(
+      "with --float some answers may differ from the model's, because a feature is far from 0 for "
+      "its spread, as a timestamp is; leave out --float");
+}
+
+void add_c_columns(const Schema& schema, CWriter& out) {
+  std::vector<std::string> names;
+  std::vector<double> typical;
+  for (Index i = 0; i < schema.input_count(); ++i) {
+    names.push_back(schema.input(i).name);
+    typical.push_back(schema.input(i).filled(std::nan("")));
   }
-  if (calibration.threshold > 0) {
-    out.add_array("offsets", calibration.offsets.data(), calibration.offsets.size());
-    out.add_number("temperature", calibration.temperature);
-    out.add_number("threshold", calibration.threshold);
-    code += c_patterns::threshold_test;
+  if (schema.has_names()) out.add_strings("feature_names", names);
+  out.add("/* What a gap becomes. It stays NAN where the model was trained to take it. */\n");
+  out.add_reals("typical", typical);
+}
+
+void add_c_scores(const ExportedModel& model, CWriter& out) {
+  const std::string run = add_c_stages(model.stages, model.feature_count, out);
+  out.add(model.schema ? c_code::fill : "", "\n/* Fills in one score for each label. */\n",
+          "static inline void @_scores(const @_real *x, @_real *scores) {\n",
+          model.schema ? "  @_real filled[@_feature_count];\n  @_fill(x, filled);\n" : "", "  ",
+          run, model.schema ? "(filled" : "(x", ", scores);\n}\n", c_code::finite_scores);
+}
+
+void add_c_probabilities(const Calibration& calibration, CWriter& out) {
+  const bool has_gate = calibration.accept < 1;
+  if (has_gate) {
+    out.add_reals("centre", calibration.strangers->centre);
+    out.add_reals("means", calibration.strangers->means);
+    out.add_real("lift", calibration.strangers->lift);
+    out.add_real("least_similarity", calibration.strangers->least_similarity);
+    out.add(c_code::stranger_test);
   }
-  return code;
+  out.need(c_code::softmax);
+  add_c_curve("calibration", calibration, out);
+  std::vector<double> log_costs(calibration.offsets.size());
+  for (std::size_t c = 0; c < calibration.costs.size(); ++c)
+    log_costs[c] = std::log(calibration.costs[c]);
+  out.add_reals("log_costs", log_costs);
+  out.add_real("threshold", calibration.threshold);
+  out.add(c_code::probabilities_start, has_gate ? "@_is_stranger(scores) ? @_unknown : " : "",
+          c_code::probabilities_end);
 }
 
 }  // namespace
 
-bool is_c_name(const std::string& name) {
-  const std::string lower = lower_case(name);
-  return !name.empty() && lower[0] >= 'a' &&
-         lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
-}
-
 std::string c_header(const ExportedModel& model, const std::string& prefix, bool single_precision) {
-  const bool needs_math =
-      model.calibration || has(model, Step::unit_length) || has(model, Step::table);
-  HeaderWriter out(prefix, single_precision);
-  out.add(c_patterns::opening, needs_math ? "#include <math.h>\n\n" : "");
+  const bool keeps_gaps = model.schema ? !model.schema->is_plain() : stages_take_gaps(model.stages);
+  if (single_precision) check_float(model);
+  CWriter out(prefix, single_precision);
+  out.add(c_opening, keeps_gaps ? c_guard : "");
   out.add("typedef ", single_precision ? "float" : "double", " @_real;\n");
-  out.add("enum { @_feature_count = ", model.plan.width, ", @_class_count = ", model.labels.size(),
-          ", @_unknown = -1 };\n\n");
-  add_names(model, out);
-  add_scores(model, out);
-  const std::string tests = model.calibration ? add_tests(*model.calibration, out) : "";
-  out.add(c_patterns::predict_start, tests, "  return best;\n}\n\n#endif\n");
+  out.add("enum { @_feature_count = ", model.feature_count,
+          ", @_class_count = ", model.labels.size(),
+          ", @_unknown = -1, @_takes_gaps = ", model.schema || keeps_gaps ? 1 : 0, " };\n\n");
+  out.add_strings("labels", model.labels);
+  if (model.schema) add_c_columns(*model.schema, out);
+  out.add(c_code::kinds_of_values);
+  if (model.schema) add_c_cells(*model.schema, out);
+  add_c_scores(model, out);
+  model.calibration ? add_c_probabilities(*model.calibration, out)
+                    : out.add(c_code::predict_by_scores);
+  out.add("\n#endif\n");
   return out.text();
 }
 
