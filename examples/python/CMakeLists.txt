@@ -9,16 +9,12 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
-find_package(OpenMP COMPONENTS CXX)
 add_subdirectory(${DISCERN_LIBRARY} library)
 
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-march=native DISCERN_HAS_NATIVE)
 if(DISCERN_NATIVE AND DISCERN_HAS_NATIVE)
   target_compile_options(discern_precompiled PUBLIC -march=native)
-endif()
-if(OpenMP_FOUND)
-  target_link_libraries(discern_precompiled PUBLIC OpenMP::OpenMP_CXX)
 endif()
 
 # The linker may take an inline function of the library from either file, so neither is built for size.

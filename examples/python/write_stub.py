@@ -11,6 +11,7 @@ options = runpy.run_path(str(Path(__file__).parent / "src/discern/_options.py"))
 lines = [
     "from typing import Any, Literal",
     "from ._classifier import Classifier, WeightedClassifier",
+    "CLASSES: dict[str, type[Classifier]]",
 ]
 names = []
 for method in core.DoubleModel.methods():
@@ -18,8 +19,9 @@ for method in core.DoubleModel.methods():
     listed = options["parameters"](model.options())
     names.append(options["title"](method)[0])
     arguments = ", ".join(f"{p.name}: {p.annotation} = {p.value!r}" for p in listed)
+    base = "WeightedClassifier" if model.capabilities().weights else "Classifier"
     lines += [
-        f"class {names[-1]}({'WeightedClassifier' if model.takes_weights() else 'Classifier'}):",
+        f"class {names[-1]}({base}):",
         f"    {options['docstring'](method, listed)!r}",
         *(f"    {p.name}: {p.annotation}" for p in listed),
         f"    def __init__(self, *, {arguments}) -> None: ...",

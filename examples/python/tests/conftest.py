@@ -1,3 +1,6 @@
+import os
+import subprocess
+
 import discern
 import numpy as np
 import pandas as pd
@@ -37,3 +40,17 @@ def table():
     frame.loc[5::29, "size"] = np.nan
     frame.loc[7::23, "count"] = pd.NA
     return frame, y
+
+
+@pytest.fixture
+def program(tmp_path):
+    """Runs the discern program in the test's folder, and gives the lines that it prints."""
+    if not os.environ.get("DISCERN_PROGRAM"):
+        pytest.skip("DISCERN_PROGRAM does not name the discern program")
+
+    def run(*arguments):
+        command = [os.environ["DISCERN_PROGRAM"], *arguments]
+        done = subprocess.run(command, check=True, cwd=tmp_path, stdout=subprocess.PIPE, text=True)
+        return done.stdout.splitlines()
+
+    return run

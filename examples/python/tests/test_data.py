@@ -1,4 +1,4 @@
-"""The forms that X, y, weights and groups may take."""
+"""The forms that a matrix, weights and groups may take."""
 
 import tracemalloc
 
@@ -58,22 +58,6 @@ def test_sparse_matrices_give_the_dense_model(clouds):
         dense.predict(rows)
 
 
-@pytest.mark.parametrize(
-    "names",
-    [["9", "10", "-1"], ["é", "a b", ""], [7, -2, 10**12], [2.0, 10.0, -1.0], [True, False, True]],
-)
-def test_any_labels_come_back_as_they_were(clouds, names, tmp_path):
-    X, y = clouds[0], np.array(names)[clouds[1]]
-    model = discern.Ridge(probability=True).fit(X, y)
-    model.save(tmp_path / "model")
-    for each in [model, discern.load(tmp_path / "model")]:
-        np.testing.assert_array_equal(each.classes_, np.unique(y), strict=True)
-        assert each.score(X, y) > 0.95
-        assert np.mean(each.classes_[each.predict_proba(X).argmax(axis=1)] == y) > 0.95
-        linear = np.squeeze(X @ each.coef_.T + each.intercept_)
-        np.testing.assert_allclose(each.decision_function(X), linear, atol=1e-9)
-
-
 def test_groups_keep_near_copies_from_choosing_the_penalty():
     random = np.random.default_rng(0)
     y = np.arange(60) % 3
@@ -86,33 +70,6 @@ def test_groups_keep_near_copies_from_choosing_the_penalty():
     assert grouped == pytest.approx(exact, rel=0.3)
     with pytest.raises(ValueError, match="239 group"):
         discern.Ridge().fit(near, labels, groups=groups[1:])
-
-
-@pytest.mark.parametrize("Kind", [discern.Auto, discern.WCSDLSR])
-def test_a_frame_with_categories_and_gaps(table, Kind):
-    frame, y = table
-    model = Kind().fit(frame[:200], y[:200])
-    assert model.score(frame[200:], y[200:]) > 0.88
-    assert list(model.feature_names_in_) == list(frame)
-    assert set(np.argsort(model.feature_importances_)[2:]) == {0, 1}
-
-    # Levels go by their names, whatever types and other levels a later frame has.
-    later = frame[frame.colour == "red"].astype({"colour": "category", "shelf": float})
-    np.testing.assert_array_equal(model.predict(later), model.predict(frame)[later.index])
-    assert list(model.predict(frame[:1].assign(colour="mauve", size=2.0))) == ["melon"]
-    with pytest.raises(ValueError, match="'size' must hold numbers"):
-        model.predict(frame.assign(size="large"))
-    with pytest.raises(ValueError, match="same order"):
-        model.predict(frame[frame.columns[::-1]])
-    with pytest.raises(ValueError, match="'when' holds times"):
-        Kind().fit(frame.assign(when=pd.Timestamp(2020, 1, 1)), y)
-
-
-def test_a_gap_that_training_never_had_gets_the_mean(clouds):
-    frame = pd.DataFrame(clouds[0], columns=list("abcdefghij"))
-    model = discern.Ridge().fit(frame, clouds[1])
-    filled = model.decision_function(frame.assign(c=frame.c.mean()))
-    np.testing.assert_allclose(model.decision_function(frame.assign(c=np.nan)), filled)
 
 
 def test_errors_have_the_librarys_messages_and_keep_the_model(clouds):

@@ -6,20 +6,21 @@ import pickle
 import discern
 import numpy as np
 import pytest
+import sklearn
 from sklearn.base import clone
 from sklearn.linear_model import RidgeClassifier
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 
 # The checks that a class cannot meet, with the reasons. docs/python.md lists them too.
+AT_RANDOM = "It holds out and samples rows at random; repeating rows changes the draw."
 CANNOT_MEET = {
-    "Auto": {
-        "check_sample_weight_equivalence_on_dense_data": (
-            "Auto and its kernel tune on rows drawn at random; repeating rows changes the draw."
-        )
+    name: {
+        f"check_sample_weight_equivalence_on_{form}_data": AT_RANDOM for form in ["dense", "sparse"]
     }
+    for name in ["Auto", "BoostedTrees"]
 }
 
 
@@ -29,6 +30,43 @@ def test_check_estimator(Method):
     results = estimator_checks.check_estimator(Method(), expected_failed_checks=excused, on_fail=None)
     assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
     assert sum(r["status"] == "passed" for r in results) > 50
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "check",
+    [
+        estimator_checks.check_classifiers_train,
+        estimator_checks.check_classifiers_classes,
+        estimator_checks.check_decision_proba_consistency,
+        estimator_checks.check_estimators_pickle,
+    ],
+)
+def test_checks_with_probabilities(check):
+    check("WCSDLSR", discern.WCSDLSR(probability=True))
+
+
+def test_routed_groups_reach_the_splitter_and_the_fit(clouds):
+    X, y = clouds[0] + np.random.default_rng(1).normal(0, 4, (120, 10)), clouds[1]
+    groups = np.arange(120) // 6
+    with sklearn.config_context(enable_metadata_routing=True):
+        done = cross_validate(
+            discern.Ridge(),
+            X,
+            y,
+            cv=GroupKFold(2),
+            params={"groups": groups},
+            return_estimator=True,
+            return_indices=True,
+        )
+        assert (
+            GridSearchCV(discern.SRC(), {}, cv=GroupKFold(2)).fit(X, y, groups=groups).best_score_
+            > 0.4
+        )
+    rows = done["indices"]["train"][0]
+    with_groups = discern.Ridge().fit(X[rows], y[rows], groups=groups[rows]).report_.chosen
+    assert done["estimator"][0].report_.chosen == with_groups
+    assert with_groups != discern.Ridge().fit(X[rows], y[rows]).report_.chosen
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -69,10 +107,11 @@ def test_ridge_is_scikit_learns(clouds, classes):
 def test_parameters_are_the_librarys_options(Method):
     parameters = inspect.signature(Method).parameters
     options = discern._core.DoubleModel(Method._method, False).options()
-    assert [name.rstrip("_") for name in parameters][:-2] == [name for name, *_ in options]
-    for _, _, _, help_text in options:
-        assert help_text in " ".join(Method.__doc__.split())
-    assert Method()._unfitted_model(np.float64, {}).options() == options
+    assert [name.rstrip("_") for name in parameters][: len(options)] == [o.name for o in options]
+    for option in options:
+        assert option.help in " ".join(Method.__doc__.split())
+    made = discern._recipe.unfitted_model(Method._method, Method().get_params(), np.float64)
+    assert [option.value for option in made.options()] == [option.value for option in options]
     with pytest.raises(TypeError, match="no parameter colour"):
         Method(colour=1)
 

@@ -1,4 +1,4 @@
-"""Fast multiclass classification of feature vectors, as scikit-learn estimators.
+"""Fast classifiers for tables, text and feature vectors, as scikit-learn estimators.
 
 >>> import discern
 >>> model = discern.Auto().fit(X, y)
@@ -9,10 +9,15 @@
 from importlib.metadata import version as _version
 
 from ._classifier import Classifier as Classifier
-from ._classifier import DegenerateFitWarning as DegenerateFitWarning
-from ._classifier import FitReport as FitReport
-from ._classifier import load as load
+from ._load import load as load
 from ._methods import *  # noqa: F403
+from ._results import ColumnWarning as ColumnWarning
+from ._results import DegenerateFitWarning as DegenerateFitWarning
+from ._results import Estimate as Estimate
+from ._results import Explanation as Explanation
+from ._results import FitReport as FitReport
+from ._results import Reason as Reason
+from ._results import Trial as Trial
 from ._solvers import lasso_homotopy as lasso_homotopy
 from ._solvers import lasso_ista as lasso_ista
 from ._solvers import omp as omp

@@ -1,6 +1,5 @@
-"""Matrices and labels in the forms that the library reads."""
+"""Matrices in the forms that the library reads."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,9 @@ from . import _core
 
 Array = NDArray[Any]
 Model = _core.DoubleModel | _core.FloatModel
+
+# For scikit-learn's check_array. The library checks the values itself, and says where a bad one is.
+FORMS = {"accept_sparse": "csr", "ensure_all_finite": False}
 
 
 def library(dtype: DTypeLike) -> type[Model]:
@@ -31,20 +33,3 @@ def samples(X: Any) -> Any:
         raise ValueError(f"X is {X.shape} with {X.nnz} entries; the limit of each is 2**31 - 1")
     starts, columns = (np.ascontiguousarray(a, np.intc) for a in (X.indptr, X.indices))
     return X.shape[1], starts, columns, np.ascontiguousarray(X.data)
-
-
-def as_text(value: object) -> str:
-    """A label or a level as a data file has it. A column with gaps holds 3 as 3.0, which is "3"."""
-    if isinstance(value, float | np.floating) and float(value).is_integer():
-        return str(int(value))
-    return str(value)
-
-
-def labels_from(texts: list[str], dtype: str | None) -> Array:
-    """Undoes `as_text`. A model from C++ has no dtype, and gets integers if all its labels are."""
-    if dtype is None:
-        integers = all(re.fullmatch("0|-?[1-9][0-9]{0,17}", text) for text in texts)
-        dtype = "int64" if integers else "object"
-    if dtype == "bool":
-        return np.array([text == "True" for text in texts])
-    return np.array(texts).astype(dtype)

@@ -3,7 +3,7 @@
 import inspect
 
 from . import _core, _options
-from ._classifier import CLASSES, Classifier, WeightedClassifier
+from ._classifier import Classifier, WeightedClassifier
 
 
 def _make_class(method: str) -> type[Classifier]:
@@ -32,9 +32,9 @@ def _make_class(method: str) -> type[Classifier]:
         "__module__": "discern",
         "_method": method,
     }
-    return type(name, (WeightedClassifier if model.takes_weights() else Classifier,), members)
+    return type(name, (WeightedClassifier if model.capabilities().weights else Classifier,), members)
 
 
-CLASSES.update({method: _make_class(method) for method in _core.DoubleModel.methods()})
+CLASSES = {method: _make_class(method) for method in _core.DoubleModel.methods()}
 globals().update({made.__name__: made for made in CLASSES.values()})
 __all__ = [made.__name__ for made in CLASSES.values()]

@@ -7,10 +7,14 @@ import keyword
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ._core import Option
 
 # The class name and a summary of each method. One that is not here is named in capitals.
 TITLES = {
-    "auto": ("Auto", "Tries models that suit the data, and keeps the one that validates best."),
+    "auto": ("Auto", "Tries models that suit the data, and mixes those that validate best."),
     "lctl": ("LCTL", "Label consistent transform learning (Yin and Wu, 2019)."),
     "rlctl": ("RectifiedLCTL", "LCTL with rectified codes, which are sparse and not linear."),
     "wcsdlsr": ("WCSDLSR", "Least squares onto relaxed targets that stay close within a class."),
@@ -37,7 +41,30 @@ class Parameter:
 
 # The parameters that every class has besides its method's options.
 COMMON = [
-    Parameter("probability", False, "bool", "Calibrate by cross-validation, for predict_proba."),
+    Parameter(
+        "probability",
+        False,
+        "bool | dict[str, float]",
+        "Calibrate, for predict_proba. A dict gives folds, threshold, accept or seed too.",
+    ),
+    Parameter(
+        "costs",
+        None,
+        "dict[Any, float] | None",
+        "What missing each label costs, where other errors cost 1. It implies probabilities.",
+    ),
+    Parameter(
+        "roles",
+        None,
+        "dict[Any, str] | None",
+        "For columns by name or place: number, category, words, time, group or left_out.",
+    ),
+    Parameter(
+        "feature_maps",
+        None,
+        "list[str | tuple[str, dict[str, Any]]] | None",
+        "Steps in front of the method, such as ['standard', ('rbf', {'landmarks': 500})].",
+    ),
     Parameter("n_jobs", None, "int | None", "The most threads. None is all that OpenMP allows."),
 ]
 
@@ -57,7 +84,8 @@ def option_text(value: object) -> str:
     return {"True": "true", "False": "false"}.get(str(value), str(value))
 
 
-def from_option(name: str, text: str, allowed: str, help_text: str) -> Parameter:
+def from_option(option: "Option") -> Parameter:
+    name, text, allowed = option.name, option.value, option.allowed
     value: object
     if name == "class_weight":
         value, annotation = None if text == "none" else text, "str | dict[Any, float] | None"
@@ -70,11 +98,11 @@ def from_option(name: str, text: str, allowed: str, help_text: str) -> Parameter
         number = int if allowed.startswith("a whole number") else float
         value = text if text == "auto" else number(text)
         annotation = number.__name__ + (" | Literal['auto']" if allowed.endswith("auto") else "")
-    return Parameter(parameter_name(name), value, annotation, f"{help_text} ({allowed}).")
+    return Parameter(parameter_name(name), value, annotation, f"{option.help} ({allowed}).")
 
 
-def parameters(options: Iterable[tuple[str, str, str, str]]) -> list[Parameter]:
-    return [from_option(*option) for option in options] + COMMON
+def parameters(options: Iterable["Option"]) -> list[Parameter]:
+    return [from_option(option) for option in options] + COMMON
 
 
 def docstring(method: str, listed: list[Parameter]) -> str:

@@ -1,82 +1,128 @@
-"""Categories and gaps. What is known of them lives in the model's metadata, under the keys that
-the discern program uses, so that either reads a table as the other did."""
+"""Unwraps DataFrames and arrays of objects into the library's Table, which says what cells mean."""
 
+import datetime
+import functools
+import numbers
 import sys
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, as_text
+from ._arrays import Array
+from ._core import Role, Table
 
-Metadata = dict[str, list[str]]
-Levels = dict[int, list[str]]
+# A column's name, its numbers or else a list of its objects, and the role that its dtype tells.
+Column = tuple[str, Array | list[Any], str | None]
 
-LEVELS = "levels_"
-NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
-
-
-def is_frame(X: object) -> bool:
-    """pandas is optional: if X is a DataFrame, the caller has imported it."""
-    return "pandas" in sys.modules and isinstance(X, sys.modules["pandas"].DataFrame)
-
-
-def find_levels(frame: Any) -> Levels:
-    """The levels of each column whose type is not a number's."""
-    import pandas as pd
-
-    levels = {}
-    for j, (name, column) in enumerate(frame.items()):
-        if column.dtype.kind in "mM":
-            raise ValueError(f"column {name!r} holds times; turn them into numbers, or drop it")
-        if column.dtype.kind not in "biufc" and pd.api.types.infer_dtype(column) not in NUMBERS:
-            levels[j] = sorted({as_text(value) for value in column.dropna().unique()})
-    return levels
+POLARS_ROLES = {
+    "Categorical": "category",
+    "Enum": "category",
+    "Date": "time",
+    "Datetime": "time",
+    "Time": "time",
+}
 
 
-def stored_levels(metadata: Metadata) -> Levels:
-    columns = {key.removeprefix(LEVELS): key for key in metadata if key.startswith(LEVELS)}
-    return {int(j): metadata[key] for j, key in columns.items() if j.isdecimal()}
+def _is(X: object, package: str, kind: str) -> bool:
+    """pandas and polars are optional: if X is theirs, the caller has imported them."""
+    return package in sys.modules and isinstance(X, getattr(sys.modules[package], kind))
 
 
-def encode(X: Any, levels: Levels) -> Array:
-    """Numbers for a table: NaN for a gap, and for a level its place in its list or past the end."""
-    import pandas as pd
-
-    frame = pd.DataFrame(X)
-    if not levels and all(isinstance(t, np.dtype) and t.kind in "biufc" for t in frame.dtypes):
-        return np.asarray(frame)
-    numbers = np.empty(frame.shape, order="F")
-    for j, (name, column) in enumerate(frame.items()):
-        if j in levels:
-            place = {level: i for i, level in enumerate(levels[j])}
-            codes, values = pd.factorize(column)  # A gap has the code -1.
-            places = [place.get(as_text(value), len(levels[j])) for value in values]
-            numbers[:, j] = np.array([*places, np.nan])[codes]
-            continue
-        try:
-            numbers[:, j] = column.to_numpy(dtype=float, na_value=np.nan)
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"column {name!r} must hold numbers: {error}") from error
-    return numbers
-
-
-def describe(X: Array, levels: Levels) -> Metadata:
-    """The metadata of a training table. One that needs no steps keeps its means, for later gaps."""
-    metadata = {f"{LEVELS}{j}": texts for j, texts in levels.items()}
-    if np.isnan(X).any():
-        metadata["has_gaps"] = ["yes"]
-    if not metadata:
-        with np.errstate(all="ignore"):  # The fit refuses an infinite value, and says where it is.
-            means = X.mean(axis=0, dtype=float)
-        metadata["feature_means"] = [repr(mean) for mean in means.tolist()]
-    return metadata
-
-
-def stored_means(metadata: Metadata) -> Array:
-    return np.array(metadata.get("feature_means", []), dtype=float)
-
-
-def fill_gaps(X: Array, means: Array) -> Array:
-    if len(means) != X.shape[1] or not (gaps := np.isnan(X)).any():
+def tabular(X: Any) -> Any:
+    """X as a DataFrame or a 2-D array if it is a table, and None if it is a matrix of numbers."""
+    if _is(X, "pandas", "DataFrame"):
+        return None if X.shape[1] > 0 and hasattr(X, "sparse") else X
+    if _is(X, "polars", "DataFrame"):
         return X
-    return np.where(gaps, means.astype(X.dtype), X)
+    if _is(X, "pandas", "Series") or _is(X, "polars", "Series"):
+        return None if tabular(X.to_numpy()) is None else X.to_frame()
+    if isinstance(X, list | tuple) and not (X and isinstance(X[0], np.ndarray)):
+        X = np.array(X, dtype=object)
+    if not isinstance(X, np.ndarray) or X.dtype.kind not in "OSTUMm" or X.ndim not in (1, 2):
+        return None
+    if X.dtype.kind == "O" and all(isinstance(cell, numbers.Number | np.bool_) for cell in X.flat):
+        return None
+    return X[:, None] if X.ndim == 1 else X
+
+
+def scalar_for(X: Any) -> type[np.floating[Any]]:
+    """float32 if every column has that type."""
+    dtypes = [X.dtype] if isinstance(X, np.ndarray) else X.dtypes
+    return np.float32 if {str(dtype).lower() for dtype in dtypes} == {"float32"} else np.float64
+
+
+def filled(X: Any, roles: Mapping[Any, str] | None = None) -> Table:
+    """The cells of what `tabular` gave. `roles` overrule the dtypes."""
+    table, left = Table(), dict(roles or {})
+    for place, (name, cells, role) in enumerate(_columns(X)):
+        if isinstance(cells, list):
+            table.add_objects(name, cells, functools.partial(_cell, name or place))
+        else:
+            table.add_numbers(name, np.ascontiguousarray(cells, np.float64))
+        if (role := left.pop(name, left.pop(place, role))) is None:
+            continue
+        if role not in Role.__members__:
+            raise ValueError(f"there is no role {role!r}; there are {', '.join(Role.__members__)}")
+        table.set_role(place, Role[role])
+    if left:
+        raise ValueError(f"roles has the column {next(iter(left))!r}, but X does not")
+    return table
+
+
+def _columns(X: Any) -> Iterator[Column]:
+    if isinstance(X, np.ndarray):
+        return (("", *_from_numpy(cells)) for cells in np.asarray(X).T)
+    if _is(X, "polars", "DataFrame"):
+        return ((column.name, *_from_polars(column)) for column in X)
+    return (
+        (name if isinstance(name, str) else "", *_from_pandas(cells)) for name, cells in X.items()
+    )
+
+
+def _from_numpy(cells: Array) -> tuple[Array | list[Any], str | None]:
+    if cells.dtype.kind == "M":
+        cells = cells.astype(np.result_type(cells, "datetime64[s]"))  # ISO text needs the whole date.
+        return np.where(np.isnat(cells), "", np.datetime_as_string(cells)).tolist(), "time"
+    if cells.dtype.kind == "m":
+        return cells / np.timedelta64(1, "s"), None
+    return cells if cells.dtype.kind in "biuf" else cells.tolist(), None
+
+
+def _from_pandas(column: Any) -> tuple[Array | list[Any], str | None]:
+    if column.dtype.name.startswith("period"):
+        column = column.dt.start_time
+    dtype = column.dtype
+    if isinstance(dtype, np.dtype):
+        return _from_numpy(column.to_numpy())
+    if dtype.kind in "biuf":
+        return column.to_numpy(np.float64, na_value=np.nan), None
+    return (
+        column.tolist(),
+        "category" if dtype.name == "category" else "time" if dtype.kind == "M" else None,
+    )
+
+
+def _from_polars(column: Any) -> tuple[Array | list[Any], str | None]:
+    kind = column.dtype.base_type().__name__
+    if column.dtype.is_numeric() or kind == "Boolean":
+        return column.cast(float).to_numpy(), None
+    return column.to_list(), POLARS_ROLES.get(kind)
+
+
+def _cell(column: str | int, value: Any) -> float | str | None:
+    """Any object but a str, a float, an int or None, as one of those."""
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        return _from_numpy(np.array([value]))[0][0]
+    if isinstance(value, datetime.timedelta):
+        return value.total_seconds()
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if isinstance(value, bytes | str):
+        return value.decode() if isinstance(value, bytes) else value
+    if isinstance(value, Collection | complex | np.complexfloating):
+        allowed = "argument must be a string, a real number or a time"  # As NumPy words it.
+        raise TypeError(f"in column {column!r}, an {allowed}, not {type(value).__name__}")
+    return float(value) if hasattr(value, "__float__") else str(value)
