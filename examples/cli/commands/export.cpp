@@ -16,40 +16,10 @@ namespace {
 
 using StageKind = Stage<double>::Kind;
 
-/// About how far rounding to float moves the outputs of the first affine stage, which are near 1.
-/// Large terms that cancel, as those of a timestamp do, leave their rounding behind.
-double rounding_in_float(const std::vector<Stage<double>>& stages, const FilePlan& plan) {
-  std::vector<double> typical;
-  for (Index j = 0; plan.schema && j < plan.schema->input_count(); ++j)
-    typical.push_back(plan.schema->input(j).mean);
-  for (const Stage<double>& stage : stages) {
-    if (stage.kind == StageKind::table) {
-      typical.clear();
-      for (const TableFeature& feature : stage.features)
-        typical.push_back(std::isfinite(feature.fill) ? feature.fill : 0);
-      continue;
-    }
-    if (stage.kind != StageKind::affine) break;
-    const auto& [weights, intercept] = stage.map;
-    typical.resize(weights.cols());
-    double largest = 0, size = 1;
-    for (Index i = 0; i < weights.rows(); ++i) {
-      double terms = std::abs(intercept(i)), output = intercept(i);
-      for (Index j = 0; j < weights.cols(); ++j) {
-        terms += std::abs(weights(i, j) * typical[j]);
-        output += weights(i, j) * typical[j];
-      }
-      largest = std::max(largest, terms);
-      if (plan.schema && plan.schema->is_plain()) size = std::max(size, std::abs(output));
-    }
-    return largest / size * std::numeric_limits<float>::epsilon();
-  }
-  return 0;
-}
-
 void export_c(const AnyClassifier<double>& model, const Arguments& arguments) {
   const std::string prefix = arguments.prefix.value_or("model");
-  ExportedModel exported{{}, plan_of(model), model.classes(), {}};
+  const FilePlan plan = plan_of(model);
+  ExportedModel exported{{}, model.feature_count(), plan.schema ? &*plan.schema : nullptr, model.classes()};
   try {
     exported.stages = model.stages();
   } catch (const InvalidInput& error) {
@@ -57,12 +27,7 @@ void export_c(const AnyClassifier<double>& model, const Arguments& arguments) {
                              ? "; train with --set family=exportable"
                              : "; -o FILE.npz writes what any model has learned");
   }
-  if (model.threshold() > 0 || model.accept() < 1) exported.calibration = model.calibration();
-  if (arguments.single_precision && rounding_in_float(exported.stages, exported.plan) > 1e-4) {
-    refuse(
-        "with --float some answers may differ from the model's, because a feature is far from 0 "
-        "for its spread, as a timestamp is; leave out --float");
-  }
+  if (model.has_probabilities()) exported.calibration = model.calibration();
   write_output(arguments.output, c_header(exported, prefix, arguments.single_precision));
   note(concat("wrote ", arguments.output, "; call ", prefix, "_predict"));
 }
