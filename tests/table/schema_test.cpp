@@ -111,6 +111,10 @@ TEST_CASE("Ids that repeat are groups, unless they are a category of shops", "[t
   CHECK(judged(
             "shop_id", 1200, [](int i) { return number(i % 30); }, by_row)
             .role == Role::category);
+  std::sort(by_row.begin(), by_row.end());
+  CHECK(judged(
+            "shop_id", 1200, [](int i) { return number(i % 30); }, by_row)
+            .role == Role::category);
 }
 
 TEST_CASE("A later table is matched by name, and what does not fit is named", "[table]") {

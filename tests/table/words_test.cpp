@@ -57,6 +57,7 @@ TEST_CASE("A text's terms are its words, their pairs and their runs of letters",
   CHECK(terms_of(" Café, CRÈME… Привет") == terms_of("cafe\xCC\x81 creme привет"));
   CHECK(terms_of("caf\xE9") == terms_of("café"));
   CHECK(terms_of("退款ok？") == terms_of("退 款 ok ?"));
+  CHECK(terms_of("VIỆT") == terms_of("việt"));
   CHECK(terms_of(" ,. ").empty());
 }
 
@@ -80,6 +81,28 @@ TEST_CASE("Free text is told from levels, codes and names", "[words]") {
   CHECK(role_beside_a_number(names) == Role::left_out);
 }
 
+TEST_CASE("Short titles are text if their words tell the class, and names are not", "[words]") {
+  const Texts goods = {"Kettle", "Toaster", "Drill", "Hammer"};
+  detail::Random random(2);
+  const auto word = [&] {
+    return std::string{static_cast<char>('A' + random.below(26)), "aeiou"[random.below(5)], 'n'};
+  };
+  Texts titles, people;
+  std::vector<int> sorted;
+  for (int i = 0; i < 300; ++i) {
+    sorted.push_back(i / 150);
+    titles.push_back(detail::concat(word(), " ", goods[i / 75], " ", word()));
+    people.push_back(detail::concat(word(), " ", word()));
+  }
+  Table table;
+  table.add("title", titles);
+  table.add("buyer", people);
+  table.add("last name", titles);
+  const Schema schema = learn_schema(table, sorted);
+  CHECK(schema.columns()[0].role == Role::words);
+  CHECK(schema.input_count() == 1);
+}
+
 TEST_CASE("Every classifier fits a text, alone or beside a number", "[words]") {
   const std::string method = GENERATE(from_range(Any::methods()));
   const bool is_beside = GENERATE(false, true);
@@ -87,9 +110,11 @@ TEST_CASE("Every classifier fits a text, alone or beside a number", "[words]") {
   const Tickets data(150), test(60, 2);
   Any model(method);
   const bool needs_coder = model.capabilities().keeps_samples;
-  model.fit(data.table(is_beside), is_beside ? data.is_urgent : data.teams);
+  // Urgency leaves two features, and in a plane any class's atoms code any sample.
+  const bool asks_urgency = is_beside && !needs_coder;
+  model.fit(data.table(is_beside), asks_urgency ? data.is_urgent : data.teams);
   const Table table = test.table(is_beside);
-  CHECK(model.score(table, is_beside ? test.is_urgent : test.teams) > (needs_coder ? 0.6 : 0.8));
+  CHECK(model.score(table, asks_urgency ? test.is_urgent : test.teams) > (needs_coder ? 0.6 : 0.8));
   CHECK(model.feature_count() == table.cols());
 
   const std::string bytes = bytes_of(model);
@@ -141,7 +166,7 @@ TEST_CASE("A text's scores are WCSDLSR's on plainly counted features", "[words]"
 
 TEST_CASE("No term of one row, or of rows of weight 0, is stored", "[words]") {
   Tickets data(60);
-  data.texts[0] += "Zbigniew Zbigniew";
+  data.texts[0] += "Zbyszko Zbyszko";
   data.texts[1] += "Xuxa";
   data.texts[2] += "Xuxa";
   data.teams[2] = 7;
@@ -150,7 +175,7 @@ TEST_CASE("No term of one row, or of rows of weight 0, is stored", "[words]") {
   Any model(GENERATE("wcsdlsr", "auto"));
   model.fit(data.table(), data.teams, weights);
   CHECK(model.classes().size() == 3);
-  for (const char* name : {"Zbigniew", "Xuxa"}) {
+  for (const char* name : {"Zbyszko", "Xuxa"}) {
     CHECK(bytes_of(model).find(name) == std::string::npos);
     for (const auto key : terms_of(name))
       CHECK(model.schema()->input(0).word_scores->terms.find(key) == detail::TermIndex::absent);

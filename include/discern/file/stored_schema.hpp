@@ -17,8 +17,10 @@ inline constexpr std::string_view role_names[] = {"number",   "category", "group
                                                   "left out", "words",    "time"};
 
 inline void write_timeline(Writer& out, const Timeline& line) {
-  out.numbers<double>("timeline", std::vector<double>{line.first, line.last, line.least_zone,
-                                                      line.most_zone, as_double(line.has_dates)});
+  out.numbers<double>("timeline",
+                      std::vector<double>{line.first, line.last, line.least_zone, line.most_zone,
+                                          as_double(line.has_dates), as_double(line.first_year),
+                                          as_double(line.has_interval)});
   if (line.order) out.real("order", 1 + static_cast<int>(*line.order));
   out.numbers<std::int64_t>("cycles", line.cycles);
 }
@@ -28,9 +30,12 @@ inline Timeline read_timeline(const Section& in) {
   const auto is_range = [&](Index k, double bound) {
     return -bound <= numbers[k] && numbers[k] <= numbers[k + 1] && numbers[k + 1] <= bound;
   };
-  require_intact(numbers.size() >= 5 && is_range(0, 3e6) && is_range(2, 1440),
+  require_intact(numbers.size() >= 7 && is_range(0, 3e6) && is_range(2, 1440) &&
+                     numbers[5] >= 1900 && numbers[5] < 2000,
                  "a range of times is impossible");
   Timeline line{{}, numbers[4] != 0, numbers[0], numbers[1], {}, numbers[2], numbers[3]};
+  line.first_year = static_cast<int>(numbers[5]);
+  line.has_interval = line.has_dates && numbers[6] != 0;
   if (const auto order = in.find("order")) line.order = date_orders[order->size(3) - 1];
   for (const Index cycle : in["cycles"].indices(Section::any, 3))
     line.cycles.push_back(static_cast<Timeline::Cycle>(cycle));
@@ -115,7 +120,8 @@ inline std::vector<SchemaColumn> read_columns(const Section& in, bool are_parts)
     } else if (column.role == Role::time) {
       column.parts = read_columns(stored["parts"], true);
       column.timeline = read_timeline(stored);
-      require_intact(column.parts.size() == 1 + column.timeline.cycles.size(),
+      require_intact(column.parts.size() ==
+                         column.timeline.cycles.size() + (column.timeline.has_interval ? 2 : 1),
                      "the parts of a time do not fit its cycles");
     } else if (column.role == Role::words) {
       column.parts = read_columns(stored["parts"], true);

@@ -80,24 +80,41 @@ inline void learn_levels(const Cells& cells, SchemaColumn& column) {
 }
 
 /// A cell that is no time counts as a gap here, and is refused when the table is encoded.
-inline void learn_times(const Table::Column& given, Index place, const Indices& classes,
-                        SchemaColumn& column) {
-  const Cells& cells = *given.cells;
-  Timeline& line = column.timeline =
-      style_of_times(cells, given.date_order, shown_column(column.name, place));
-  column.words_are_gaps = given.role.has_value();
+inline std::vector<double> times_in(const Cells& cells, const SchemaColumn& column) {
   std::vector<double> of_text, times;
   for (const std::string& text : cells.texts())
     of_text.push_back(column.read(text).value_or(not_a_number));
-  line.first = infinity;
-  line.last = -infinity;
   for (Index row = 0; row < cells.size(); ++row) {
     times.push_back(cells.place(row) != Cells::no_text
                         ? of_text[cells.place(row)]
                         : column.read(cells.numbers()[row]).value_or(not_a_number));
-    if (std::isnan(times.back())) continue;
-    line.first = lesser(line.first, times.back());
-    line.last = greater(line.last, times.back());
+  }
+  return times;
+}
+
+inline void refuse_words_among_times(const Cells& cells, const std::string& shown) {
+  for (Index row = 0; row < cells.size(); ++row) {
+    if (cells.place(row) == Cells::no_text) continue;
+    const std::string& text = cells.texts()[cells.place(row)];
+    if (std::any_of(text.begin(), text.end(), is_digit) || is_gap_among_times(text)) continue;
+    reject("column ", shown, " has ", quoted_text(text), " at row ", row,
+           ", among dates; give it the role of times to make such words gaps");
+  }
+}
+
+inline void learn_times(const Table::Column& given, Index place, const Indices& classes,
+                        SchemaColumn& column) {
+  const std::string shown = shown_column(column.name, place);
+  if (!given.role) refuse_words_among_times(*given.cells, shown);
+  Timeline& line = column.timeline = style_of_times(*given.cells, given.date_order, shown);
+  column.words_are_gaps = given.role.has_value();
+  const std::vector<double> times = times_in(*given.cells, column);
+  line.first = infinity;
+  line.last = -infinity;
+  for (const double time : times) {
+    if (std::isnan(time)) continue;
+    line.first = lesser(line.first, time);
+    line.last = greater(line.last, time);
   }
   if (line.first > line.last) line.first = line.last = 0;
   if (follows_sorted_classes(times, classes)) {
@@ -123,6 +140,29 @@ inline void learn_times(const Table::Column& given, Index place, const Indices& 
     if (part.levels().size() < 2) continue;
     line.cycles.push_back(cycle);
     column.parts.push_back(std::move(part));
+  }
+}
+
+/// What matters of two dates is often the time between them. Trees could not find that, and it
+/// stays true after the end of training, where each date alone stops.
+inline void learn_intervals(const Table& table, std::vector<SchemaColumn>& columns) {
+  const auto has_dates = [](const SchemaColumn& column) { return column.has_dates(); };
+  if (std::count_if(columns.begin(), columns.end(), has_dates) < 2) return;
+  std::vector<double> earlier;
+  std::string earlier_name;
+  for (Index j = 0; j < table.cols(); ++j) {
+    if (!columns[j].has_dates()) continue;
+    std::vector<double> times = times_in(*table.columns()[j].cells, columns[j]);
+    if (!earlier.empty()) {
+      for (Index row = 0; row < table.rows(); ++row) earlier[row] = times[row] - earlier[row];
+      SchemaColumn part;
+      part.name = "days since " + earlier_name;
+      learn_numbers(Cells(std::move(earlier)), part);
+      columns[j].timeline.has_interval = part.spread > 1e-7;
+      if (columns[j].timeline.has_interval) columns[j].parts.push_back(std::move(part));
+    }
+    earlier = std::move(times);
+    earlier_name = columns[j].name.empty() ? concat("column ", j + 1) : columns[j].name;
   }
 }
 
@@ -172,7 +212,8 @@ inline std::optional<Role> last_resort(const Cells& cells, const SchemaColumn& c
   if (column.reason == RoleJudge::row_numbers || column.reason == RoleJudge::serial_numbers)
     return Role::number;
   if (column.reason == RoleJudge::sorted_times) return Role::time;
-  if (column.reason == RoleJudge::nearly_all_different && Prose(cells).has_several_words(1.5))
+  if (column.reason == RoleJudge::nearly_all_different && !is_personal_name(column.name) &&
+      Prose(cells).has_varied_phrases())
     return Role::words;
   return std::nullopt;
 }
@@ -209,6 +250,7 @@ inline Schema schema_for_classes(const Table& table, const Indices& classes) {
     }
   });
   for (const std::string& fault : faults) require(fault.empty(), fault);
+  learn_intervals(table, columns);
 
   Schema schema(columns);
   if (schema.input_count() > 0) return schema;

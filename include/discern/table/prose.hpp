@@ -26,20 +26,20 @@ class Prose {
     }
   }
 
-  /// Whether the cells are several words long, and too varied to be levels.
+  /// Whether the cells are several words long, and too varied to be levels. Names and addresses,
+  /// which are short and in capitals, do not count.
   bool is_free_text() const {
-    if (!has_several_words(2.5)) return false;
+    if (!has_several_words(2.5) || (words_ <= 5 * texts_ && capitals_ >= 0.7 * words_))
+      return false;
     return 10 * lone_rows_ >= rows_ || (words_ >= 5 * texts_ && kinds_ >= 30);
   }
 
-  /// Whether they have so many words on average. Names and addresses, which are short and in
-  /// capitals, do not count.
-  bool has_several_words(double least) const {
-    const bool are_names = words_ <= 5 * texts_ && capitals_ >= 0.7 * words_;
-    return texts_ > 0 && words_ >= least * texts_ && !are_names;
-  }
+  /// Whether they are phrases of which many come only once, as both names and titles are.
+  bool has_varied_phrases() const { return has_several_words(1.5) && 10 * lone_rows_ >= 3 * rows_; }
 
  private:
+  bool has_several_words(double least) const { return texts_ > 0 && words_ >= least * texts_; }
+
   /// What lies between two spaces is one word, unless it has a digit. In a script without spaces
   /// a word is a few letters.
   void read(std::string_view text) {

@@ -2,11 +2,11 @@
 
 // Tells a column's role from its name and its cells. docs/tables.md has the rules in words.
 
-#include <map>
 #include <optional>
 #include <string>
 #include <utility>
 
+#include "discern/table/agreement.hpp"
 #include "discern/table/learn_times.hpp"
 #include "discern/table/profile.hpp"
 #include "discern/table/prose.hpp"
@@ -27,21 +27,12 @@ inline bool is_id_name(std::string_view name) {
               "product", "record", "row", "sample", "student", "subject", "user", "uu"});
 }
 
-/// How far two rows with the same id agree in their class: 0 is by chance, and 1 is always.
-inline double agreement_within(const Kinds& ids, const Indices& classes) {
-  std::map<Index, double> class_sizes;
-  Indices last_class(ids.size(), -1);
-  double pairs = 0, agreeing = 0, by_chance = 0;
-  for (Index row = 0; row < count(classes); ++row) {
-    ++class_sizes[classes[row]];
-    if (ids.of_row[row] < 0) continue;
-    const Index last = std::exchange(last_class[ids.of_row[row]], classes[row]);
-    pairs += last >= 0 ? 1 : 0;
-    agreeing += last == classes[row] ? 1 : 0;
-  }
-  for (const auto& [c, size] : class_sizes)
-    by_chance += std::pow(size / as_double(classes.size()), 2);
-  return pairs > 0 && by_chance < 1 ? (agreeing / pairs - by_chance) / (1 - by_chance) : 0;
+/// Whether a column's name suggests that it holds those of people, or their addresses.
+inline bool is_personal_name(std::string_view name) {
+  const auto ends_with = [&](std::string_view end) {
+    return name.size() >= end.size() && is_one_of(name.substr(name.size() - end.size()), {end});
+  };
+  return ends_with("name") || ends_with("address");
 }
 
 inline std::string shown_column(const std::string& name, Index place) {
@@ -62,11 +53,10 @@ class RoleJudge {
 
   Verdict judge() {
     if (profile_.filled() == 0 && kinds().size() == 0) return {Role::left_out, "empty"};
+    const bool is_worded = profile_.words > profile_.numbers;
+    if (is_worded && holds_times(cells())) return {Role::time};
     if (const std::optional<Verdict> verdict = as_ids()) return *verdict;
-    if (profile_.words > profile_.numbers) {
-      if (holds_times(cells())) return {Role::time};
-      if (Prose(cells()).is_free_text()) return {Role::words};
-    }
+    if (is_worded && holds_free_text()) return {Role::words};
     if (holds_numbers()) return as_numbers();
     if (is_nearly_all_different()) return {Role::left_out, nearly_all_different};
     return {Role::category};
@@ -102,6 +92,13 @@ class RoleJudge {
     return Verdict{Role::category};
   }
 
+  /// Only the labels can tell short titles from names.
+  bool holds_free_text() {
+    const Prose prose(cells());
+    return prose.is_free_text() || (prose.has_varied_phrases() && !is_personal_name(column_.name) &&
+                                    words_tell_classes(cells(), kinds(), classes_));
+  }
+
   /// Whether any words in the column are strays among numbers, and not levels beside them.
   bool holds_numbers() {
     const Profile& p = profile_;
@@ -127,6 +124,10 @@ class RoleJudge {
              " at row ", p.first_word, ", among numbers; give it the role of numbers to make such ",
              "words gaps, or that of a category");
     }
+    if (p.least >= 1e7 && holds_packed_dates(cells())) return {Role::time};
+    // Such as the seconds since 1970, which may repeat or have fractions.
+    if (p.least >= 1e8 && follows_sorted_classes(cells().numbers(), classes_))
+      return {Role::left_out, serial_numbers};
     if (p.has_fractions || p.numbers < table_.rows()) return {Role::number};
     if (p.numbers >= 10 && p.most - p.least + 1 == as_double(p.numbers) && all_differ())
       return {Role::left_out, row_numbers};

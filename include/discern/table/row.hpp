@@ -96,10 +96,24 @@ class Row {
     const Index first = schema_->first_code(input);
     cells_[input] = value;
     if (!column.parts.empty()) texts_[input] = text;
-    column.encode(value, text, scratch_, [&](Index k, double code) {
-      doubles_[first + k] = code;
-      floats_[first + k] = static_cast<float>(code);
-    });
+    column.encode(value, text, scratch_, [&](Index k, double code) { keep_code(first + k, code); });
+    if (column.has_dates()) keep_intervals();
+  }
+
+  void keep_intervals() {
+    double earlier = detail::not_a_number;
+    for (Index i = 0; i < detail::count(cells_); ++i) {
+      const SchemaColumn& column = schema_->input(i);
+      if (!column.has_dates()) continue;
+      if (column.timeline.has_interval)
+        keep_code(schema_->first_code(i + 1) - 1, column.interval(cells_[i], earlier));
+      earlier = cells_[i];
+    }
+  }
+
+  void keep_code(Index place, double code) {
+    doubles_[place] = code;
+    floats_[place] = static_cast<float>(code);
   }
 
   std::shared_ptr<const Schema> schema_;

@@ -245,16 +245,24 @@ Matrix<Scalar> Schema::encode(Table table) const {
   const Indices places = match(table);
   Matrix<Scalar> codes(table.rows(), code_count());
   std::vector<Table::Column> given = std::move(table).release();
+  std::vector<double> earlier;  // The previous column of dates.
   for (Index i = 0; i < input_count(); ++i) {
     const SchemaColumn& column = input(i);
     const Cells& cells = *given[places[i]].cells;
     Scalar* const own = codes.data() + first_code(i) * codes.rows();
     detail::WordScores::Scratch scratch;
     std::string digits;
+    if (column.has_dates()) earlier.resize(codes.rows(), detail::not_a_number);
     read(i, cells, [&](Index row, double value) {
-      column.encode(
-          value, column.word_scores ? column.text_at(cells, row, digits) : "", scratch,
-          [&](Index k, double code) { own[k * codes.rows() + row] = static_cast<Scalar>(code); });
+      const auto set = [&](Index k, double code) {
+        own[k * codes.rows() + row] = static_cast<Scalar>(code);
+      };
+      column.encode(value, column.word_scores ? column.text_at(cells, row, digits) : "", scratch,
+                    set);
+      if (!column.has_dates()) return;
+      if (column.timeline.has_interval)
+        set(column.code_count() - 1, column.interval(value, earlier[row]));
+      earlier[row] = value;
     });
     given[places[i]].cells.reset();
   }

@@ -36,15 +36,18 @@ class SchemaColumn {
   bool words_are_gaps = false;
   std::vector<std::string> not_missing;  ///< Levels, such as "NA", that look like gaps.
 
-  /// The numbers and categories that stand for a time or a text. A time has its day number, and
-  /// those of weekday, month and hour that vary. A text has its score for each class, which is
-  /// named by the words that speak most for it.
+  /// The numbers and categories that stand for a time or a text. A time has its day number,
+  /// those of weekday, month and hour that vary, and its days since the previous column of dates.
+  /// A text has its score for each class, which is named by the words that speak most for it.
   std::vector<SchemaColumn> parts;
   detail::Timeline timeline;
   std::shared_ptr<const detail::WordScores> word_scores;  ///< Null until `fit` has learned them.
 
   /// How many codes stand for a cell.
   Index code_count() const { return parts.empty() ? 1 : detail::count(parts); }
+
+  /// Whether it holds times, and they are more than times of day.
+  bool has_dates() const { return role == Role::time && timeline.has_dates; }
 
   /// Whether the model reads this column.
   bool is_input() const { return role != Role::group && role != Role::left_out; }
@@ -94,16 +97,19 @@ class SchemaColumn {
     return words_are_gaps && is_word ? std::optional(detail::not_a_number) : std::nullopt;
   }
 
-  /// Calls `set(k, code)` for each of a cell's codes. `value` is from `read`, and `text` is needed
-  /// only for words.
+  /// Calls `set(k, code)` for each of a cell's codes but an `interval`. `value` is from `read`, and
+  /// `text` is needed only for words.
   template <typename Set>
   void encode(double value, std::string_view text, detail::WordScores::Scratch& scratch,
               const Set& set) const {
     if (parts.empty()) return set(0, filled(value));
     if (role == Role::words) word_scores->score(std::isnan(value) ? "" : text, scratch);
-    for (Index k = 0; k < code_count(); ++k)
+    for (Index k = 0; k < code_count() - (timeline.has_interval ? 1 : 0); ++k)
       set(k, role == Role::words ? scratch.scores[k] : time_code(k, value));
   }
+
+  /// The last code of a date that has an interval. `earlier` is in the previous column of dates.
+  double interval(double time, double earlier) const { return parts.back().filled(time - earlier); }
 
   /// A cell of a column of words, which is empty for a gap. A number is written into `digits`.
   std::string_view text_at(const Cells& cells, Index row, std::string& digits) const {

@@ -65,6 +65,8 @@ struct Letter {
       static_assert(bare.size() == 0x180 - 0xC0);
       if (bare[code - 0xC0] == ' ') kind = Kind::space;
       if (bare[code - 0xC0] != '.') code = static_cast<unsigned char>(bare[code - 0xC0]);
+    } else if (in(0x1E00, 0x1EFF)) {
+      code |= 1U;  // Vietnamese has its capitals here, each just before its small letter.
     } else if (in(0x300, 0x36F) || in(0x200C, 0x200D) || in(0xFE00, 0xFE0F)) {
       kind = Kind::accent;
     } else if (in(0x2000, 0x206F) || in(0x3000, 0x3003) || in(0x3008, 0x301F) || in(0x964, 0x965) ||

@@ -23,23 +23,29 @@ struct Timeline {
   std::vector<Cycle> cycles;  ///< Those that vary.
   /// The range of training's zones, in minutes. A time from beyond it is moved to the nearest.
   double least_zone = -1440, most_zone = 1440;
+  int first_year = WrittenTime::usual_first_year;  ///< The earliest that two digits stand for.
+  /// Whether the column's last part is its days since the table's previous column of dates.
+  bool has_interval = false;
 
+  /// NaN for a date such as 9999-12-31 or 0001-01-01, by which a database means that there is none.
   std::optional<double> read(const WrittenTime& time) const {
     if (time.has_date() != has_dates) return std::nullopt;
     const std::optional<double> days = order ? time.days(*order) : time.days();
-    if (!days || !time.zone() || !has_dates) return days;
+    if (!days || !has_dates) return days;
+    if (*days >= first_of_month(2999, 1) || *days < first_of_month(2, 1)) return not_a_number;
+    if (!time.zone()) return days;
     const double zone = *time.zone();
     return *days + (std::clamp(zone, least_zone, most_zone) - zone) / 1440;
   }
 
   std::optional<double> read(std::string_view cell) const {
-    const std::optional<WrittenTime> time = WrittenTime::of(cell);
+    const std::optional<WrittenTime> time = WrittenTime::of(cell, first_year);
     return time ? read(*time) : std::nullopt;
   }
 
   /// A date such as 20240501.
   std::optional<double> read(double number) const {
-    if (!(number >= 1e7 && number < 3e7) || number != std::trunc(number)) return std::nullopt;
+    if (!(number >= 1e7 && number < 1e8) || number != std::trunc(number)) return std::nullopt;
     char digits[8];
     std::to_chars(digits, digits + sizeof digits, static_cast<int>(number));
     return read(std::string_view(digits, sizeof digits));
@@ -56,7 +62,7 @@ struct Timeline {
     const double hours = std::floor(24 * time + 1e-7);
     const auto day = static_cast<int>(std::floor(hours / 24));
     if (cycle == Cycle::hour) return static_cast<int>(hours - 24.0 * day);
-    return cycle == Cycle::month ? month_of(day) - 1 : (day % 7 + 10) % 7;
+    return cycle == Cycle::month ? month_of(day) - 1 : weekday_of(day);
   }
 
   /// The same, as the name of a level.

@@ -2,6 +2,7 @@
 
 // Dates and times as people write them. Nothing here allocates.
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -32,19 +33,25 @@ constexpr int month_of(int day) {
   return month;
 }
 
+/// The weekday of a day since 1970. Monday is 0.
+constexpr int weekday_of(int day) {
+  return (day % 7 + 10) % 7;
+}
+
 /// A cell that has the shape of a date, of a time of day, or of both.
 class WrittenTime {
  public:
-  static std::optional<WrittenTime> of(std::string_view cell) {
-    if (cell.size() < 3 || cell.size() > 60) return std::nullopt;
+  static constexpr int usual_first_year = 1969;
+
+  /// A year of two digits is one of the hundred from `first_year` on.
+  static std::optional<WrittenTime> of(std::string_view cell, int first_year = usual_first_year) {
+    if (cell.size() < 3 || cell.size() > longest) return std::nullopt;
+    if (cell.back() == ']') cell = cell.substr(0, cell.find('['));  // The name of a zone.
     if (WrittenTime time; time.is_clock(cell, false)) return time;
-    WrittenTime time;
-    if (!time.take_date(cell)) return std::nullopt;
-    if (cell.empty()) return time;
-    const bool may_be_packed = take_start(cell, "T");
-    if (!may_be_packed && !skip(cell, " ,:_")) return std::nullopt;
-    take_start(cell, "at ");
-    return time.is_clock(cell, may_be_packed) ? std::optional(time) : std::nullopt;
+    std::optional<WrittenTime> time = with_date(cell);
+    if (!time) time = with_year_last(cell);
+    if (time) time->first_year_ = first_year;
+    return time;
   }
 
   bool has_date() const { return digits_[0] >= 0; }
@@ -56,21 +63,26 @@ class WrittenTime {
   /// In days since 1970 by its own clock, or since midnight. Empty if there is no such date.
   std::optional<double> days(DateOrder order) const {
     if (!has_date()) return seconds_ / 86'400;
-    if (digits_[0] == 4) order = DateOrder::ymd;
-    if (digits_[0] == 0) order = DateOrder::mdy;
-    if (digits_[1] == 0 && (order == DateOrder::mdy || digits_[2] == 4)) order = DateOrder::dmy;
+    order = own_order(order);
     const int y = order == DateOrder::ymd ? 0 : 2, m = order == DateOrder::mdy ? 0 : 1;
     const int d = 3 - y - m, month = fields_[m];
-    const int year = fields_[y] + (digits_[y] == 4 ? 0 : fields_[y] < 69 ? 2000 : 1900);
+    const int year =
+        digits_[y] == 4 ? fields_[y] : first_year_ + (fields_[y] + 2000 - first_year_) % 100;
     if ((digits_[y] != 2 && digits_[y] != 4) || digits_[m] > 2 || digits_[d] > 2 ||
         digits_[d] == 0 || month < 1 || month > 12 || fields_[d] < 1)
       return std::nullopt;
     const int day = first_of_month(year, month) + fields_[d] - 1;
     if (day >= first_of_month(year, month + 1)) return std::nullopt;
-    return day + seconds_ / 86'400;
+    return day + later_days_ + seconds_ / 86'400;
   }
 
-  /// The same, under whichever order leaves no doubt.
+  /// Its year under that order, if it has two digits.
+  std::optional<int> short_year(DateOrder order) const {
+    const int y = own_order(order) == DateOrder::ymd ? 0 : 2;
+    return digits_[y] == 2 ? std::optional(fields_[y]) : std::nullopt;
+  }
+
+  /// Its days, under whichever order leaves no doubt.
   std::optional<double> days() const {
     if (!needs_order()) return days(DateOrder::dmy);
     std::optional<double> found;
@@ -83,6 +95,35 @@ class WrittenTime {
   }
 
  private:
+  static constexpr std::size_t longest = 72;
+
+  static std::optional<WrittenTime> with_date(std::string_view cell) {
+    WrittenTime time;
+    if (!time.take_date(cell)) return std::nullopt;
+    if (cell.empty()) return time;
+    const bool may_be_packed = take_start(cell, "T");
+    if (!may_be_packed && !skip(cell, " ,:_")) return std::nullopt;
+    take_start(cell, "at ");
+    return time.is_clock(cell, may_be_packed) ? std::optional(time) : std::nullopt;
+  }
+
+  /// Such as Wed May 22 18:00:00 2024, as Unix writes it.
+  static std::optional<WrittenTime> with_year_last(std::string_view cell) {
+    const std::size_t year = cell.rfind(' '), clock = cell.rfind(' ', cell.find(':'));
+    if (clock >= year || year + 5 != cell.size()) return std::nullopt;
+    char moved[longest];
+    cell.copy(moved, cell.size());
+    std::rotate(moved + clock, moved + year, moved + cell.size());
+    return with_date({moved, cell.size()});
+  }
+
+  /// `order`, unless the cell itself shows another.
+  DateOrder own_order(DateOrder order) const {
+    if (digits_[0] == 4) return DateOrder::ymd;
+    if (digits_[0] == 0) return DateOrder::mdy;
+    return digits_[1] == 0 && (order == DateOrder::mdy || digits_[2] == 4) ? DateOrder::dmy : order;
+  }
+
   static bool skip(std::string_view& text, std::string_view marks) {
     const std::size_t size = lesser(text.find_first_not_of(marks), text.size());
     text.remove_prefix(size);
@@ -112,10 +153,13 @@ class WrittenTime {
   }
 
   bool take_date(std::string_view& text);
+  bool take_week_or_quarter(std::string_view& text);
   bool is_clock(std::string_view text, bool may_be_packed);
 
   int fields_[3] = {};
   int digits_[3] = {-1, -1, -1};  // 0 for the name of a month.
+  int first_year_ = usual_first_year;
+  int later_days_ = 0;  // From the date of the fields to a day that is given by its week.
   double seconds_ = 0;
   std::optional<int> zone_;
 };
@@ -132,6 +176,7 @@ inline bool WrittenTime::take_date(std::string_view& text) {
   for (int k = 0; k < 3; ++k) {
     digits_[k] = take_digits(text, 4, fields_[k]);
     if (digits_[k] == 0 && (fields_[k] = take_name(text, month_names, 12)) == 0) return false;
+    if (k == 0 && digits_[0] == 4 && take_week_or_quarter(text)) return true;
     for (const char* ending : {"st", "nd", "rd", "th"}) take_start(text, ending);
     if (take_start(text, units[k]) || k == 2) continue;
     if (k == 1 && text.empty()) {  // A whole month, as in 2024-05 or May 2024, is its first day.
@@ -144,7 +189,7 @@ inline bool WrittenTime::take_date(std::string_view& text) {
     }
     marks[k] = text.empty() ? '\0' : text[0];
     // A name needs no mark beside it, as in 01MAY2024.
-    if (!skip(text, "-/., ")) marks[k] = ' ';
+    if (!skip(text, digits_[0] == 4 ? "-/., :_" : "-/., ")) marks[k] = ' ';
   }
   if (digits_[0] == 0 || digits_[1] == 0) return digits_[0] + digits_[1] > 0 && digits_[2] >= 2;
   if (marks[0] != marks[1] || marks[0] == ' ' || marks[0] == ',') return false;
@@ -153,10 +198,35 @@ inline bool WrittenTime::take_date(std::string_view& text) {
          digits_[0] + digits_[1] + digits_[2] == 6;
 }
 
+/// What follows the year in 2024-W21-3, 2024-W21 or 2024-Q2. The last two are their first days.
+inline bool WrittenTime::take_week_or_quarter(std::string_view& text) {
+  std::string_view rest = text;
+  int number = 0, weekday = 1;
+  skip(rest, "- ");
+  if (take_start(rest, "Q")) {
+    if (take_digits(rest, 1, number) == 0 || number < 1 || number > 4) return false;
+    fields_[1] = 3 * number - 2;
+    fields_[2] = 1;
+  } else {
+    if (!take_start(rest, "W") || take_digits(rest, 2, number) != 2) return false;
+    if (take_start(rest, "-") || (!rest.empty() && is_digit(rest[0])))
+      take_digits(rest, 1, weekday);
+    if (number < 1 || number > 53 || weekday < 1 || weekday > 7) return false;
+    fields_[1] = 1;
+    fields_[2] = 4;  // It is always in the first week.
+    later_days_ = 7 * (number - 1) + weekday - 1 - weekday_of(first_of_month(fields_[0], 1) + 3);
+  }
+  digits_[1] = digits_[2] = 1;
+  text = rest;
+  return true;
+}
+
 inline bool WrittenTime::is_clock(std::string_view text, bool may_be_packed) {
   int hours = 0, minutes = 0, seconds = 0, fraction = 0;
-  if (take_digits(text, 2, hours) == 0 || !(take_start(text, ":") || may_be_packed)) return false;
-  if (take_digits(text, 2, minutes) != 2) return false;
+  if (take_digits(text, 2, hours) == 0) return false;
+  const bool has_minutes =
+      take_start(text, ":") || (may_be_packed && !text.empty() && is_digit(text[0]));
+  if (has_minutes && take_digits(text, 2, minutes) != 2) return false;
   if (take_start(text, ":") || (may_be_packed && !text.empty() && is_digit(text[0]))) {
     if (take_digits(text, 2, seconds) != 2) return false;
     if (take_start(text, ".") || take_start(text, ",")) {
@@ -167,9 +237,11 @@ inline bool WrittenTime::is_clock(std::string_view text, bool may_be_packed) {
   skip(text, " \xE2\x80\xAF");  // Some systems put a narrow space here.
   if (const std::string_view half = text.substr(0, text.find(' '));
       is_one_of(half, {"am", "pm"}, ".")) {
-    if (hours > 12) return false;
+    if (hours > 12 || !(has_minutes || has_date())) return false;
     hours = hours % 12 + ((half[0] | 32) == 'p' ? 12 : 0);
     text = trimmed(text.substr(half.size()));
+  } else if (!has_minutes && !may_be_packed) {
+    return false;
   }
   seconds_ = 3600 * hours + 60 * minutes + seconds + 1e-6 * fraction;
   if (seconds_ > 86'400 || minutes > 59 || seconds > 60) return false;
