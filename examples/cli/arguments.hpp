@@ -41,19 +41,24 @@ struct Arguments {
   bool probabilities = false;
   std::optional<double> threshold;
   std::optional<double> accept;
+  std::vector<std::string> costs;
   bool stream = false;
   std::vector<std::string> tunings;
   std::string tune_by;
+  std::optional<int> folds;
 
   std::optional<std::string> unknown;
   std::optional<int> top;
   bool scores = false;
+  std::optional<int> explain;
+  std::optional<std::string> explain_class;
+  std::optional<std::string> rank;
 
   std::string test;
   std::string test_labels;
   std::optional<int> train_per_class;
   std::optional<double> train_fraction;
-  std::optional<int> folds;
+  std::optional<int> test_folds;
   int repeats = 1;
   std::vector<std::string> sweeps;
 
@@ -61,7 +66,9 @@ struct Arguments {
   std::string report;
   std::optional<std::string> prefix;
 
-  bool calibrates() const { return probabilities || threshold || accept; }
+  bool calibrates() const {
+    return probabilities || threshold || accept || !costs.empty() || tune_by == "log_loss";
+  }
 };
 
 }  // namespace discern::cli

@@ -16,6 +16,7 @@ namespace {
 const char* const examples = R"(Examples:
   discern train iris.csv -o iris.model --method auto
   discern predict iris.model new.csv
+  discern predict churn.model new.csv --keep id --rank yes --probabilities --explain 3
   discern evaluate iris.model test.csv --report iris.html
   discern compare faces.mat --train-per-class 6 --repeats 10 --methods lctl,wcsdlsr,src
   discern train images.gz --labels labels.gz --kernel rbf --float -o images.model
@@ -125,8 +126,11 @@ void add_fitting(CLI::App& command, Arguments& arguments) {
   auto* tune = add_repeatable(command, "--tune", arguments.tunings,
                               "NAME=a,b,c: pick the best by cross-validation");
   command.add_option("--tune-by", arguments.tune_by, "What the best is (default: accuracy)")
-      ->check(CLI::IsMember({"accuracy", "balanced_accuracy", "f1"}))
+      ->check(CLI::IsMember(
+          {"accuracy", "balanced_accuracy", "f1", "roc_auc", "average_precision", "log_loss"}))
       ->needs(tune);
+  command.add_flag("--probabilities", arguments.probabilities,
+                   "Calibrate a method that has no probabilities of its own");
   command.add_flag("--float", arguments.single_precision, "Train in single precision");
   command
       .add_option("--seed", arguments.seed, "Fixes the splits and the random starts (default: 0)")
@@ -161,7 +165,9 @@ void add_outputs(CLI::App& command, Arguments& arguments) {
   command.add_option("--report", arguments.report, "Also write an HTML file with charts");
 }
 
-void add_thresholds(CLI::App& command, Arguments& arguments) {
+void add_decisions(CLI::App& command, Arguments& arguments) {
+  add_repeatable(command, "--cost", arguments.costs,
+                 "LABEL=W: missing that class costs W times as much as another error");
   add_share(command, "--threshold", arguments.threshold,
             "The probability below which the answer is unknown");
   add_share(command, "--accept", arguments.accept,
@@ -176,9 +182,7 @@ void add_train(CLI::App& command, Arguments& arguments) {
       "From the list below; auto is the most accurate (default: wcsdlsr, or ridge with --stream)");
   add_fitting(command, arguments);
   add_count(command, "--folds", arguments.folds, 2, "For --tune and for calibration (default: 5)");
-  command.add_flag("--probabilities", arguments.probabilities,
-                   "Calibrate, so that predict can give probabilities");
-  add_thresholds(command, arguments);
+  add_decisions(command, arguments);
   command
       .add_flag("--stream", arguments.stream,
                 "Read once, in memory that does not grow with the rows")
@@ -192,9 +196,19 @@ void add_predict(CLI::App& command, Arguments& arguments) {
                         "Print CSV with each class's probability"),
        command.add_flag("--scores", arguments.scores, "Print CSV with each class's score")});
   add_count(command, "--top", arguments.top, 1, "Print CSV with this many of the best classes");
-  add_list(command, "--keep", arguments.reading.keep_columns,
-           "Print CSV with these columns in front");
-  add_thresholds(command, arguments);
+  auto* keep = add_list(command, "--keep", arguments.reading.keep_columns,
+                        "Print CSV with these columns in front");
+  auto* explain = add_count(command, "--explain", arguments.explain, 1,
+                            "Print CSV with this many reasons for each answer", 100'000);
+  command
+      .add_option("--explain-class", arguments.explain_class,
+                  "Give the reasons for this class, whatever the answer")
+      ->needs(explain);
+  command
+      .add_option("--rank", arguments.rank,
+                  "Sort the rows, those likeliest to have this label first, and explain that class")
+      ->needs(keep);
+  add_decisions(command, arguments);
   command.add_option("--unknown", arguments.unknown, "The word for no answer (default: unknown)");
 }
 
@@ -211,7 +225,8 @@ void add_compare(CLI::App& command, Arguments& arguments) {
                 "Train on this many of each class"),
       add_share(command, "--train-fraction", arguments.train_fraction,
                 "Train on this share of each class"),
-      add_count(command, "--folds", arguments.folds, 2, "Cross-validate (the default, with 5)"),
+      add_count(command, "--folds", arguments.test_folds, 2,
+                "Cross-validate (the default, with 5)"),
   });
   add_count(command, "--repeats", arguments.repeats, 1, "With new splits and starts (default: 1)",
             10'000);
@@ -240,11 +255,13 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& evaluating =
       with_model(add("evaluate", evaluate_model, "Measure a model on labelled samples"));
   add_data(evaluating, arguments);
-  add_thresholds(evaluating, arguments);
+  add_decisions(evaluating, arguments);
   add_outputs(evaluating, arguments);
 
   add_compare(add("compare", compare, "Measure several methods on the same splits"), arguments);
-  with_model(add("info", info, "Describe a model"));
+  with_model(add("info", info, "Describe a model"))
+      .add_flag_callback(
+          "--json", [&arguments] { arguments.format = Format::json; }, "Print JSON");
 
   CLI::App& transforming =
       with_model(add("transform", transform, "Write each sample's learned representation"));
@@ -258,7 +275,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
                        "Starts every name in a header (default: model)");
   exporting.add_flag("--float", arguments.single_precision,
                      "Use float in a header, in place of double");
-  add_thresholds(exporting, arguments);
+  add_decisions(exporting, arguments);
 }
 
 /// CLI11 says what is wrong, and this adds the names that would have been right.

@@ -12,7 +12,7 @@ TEST_CASE_METHOD(Shell, "compare runs every method on the same seeded splits", "
     CHECK(entry["predict_seconds"] > 0);
     all[entry["method"]] = entry["split_accuracies"];
   }
-  CHECK(all.size() == 13);
+  CHECK(all.size() == 14);
   CHECK(all.at("auto").size() == 2);
   CHECK(all.at("rlctl").size() == 2);
   CHECK(json(command + " --methods ridge")[0]["split_accuracies"] == all["ridge"]);

@@ -1,5 +1,6 @@
 // Ranking, deciding and explaining, from the command line.
 
+#include <algorithm>
 #include <set>
 
 #include "cli/shell.hpp"
@@ -30,7 +31,8 @@ struct Churn : Shell {
   /// The cells of what predict prints, without the header.
   std::vector<Texts> predicted(const std::string& flags) {
     std::vector<Texts> rows;
-    for (const std::string& line : split(ok("discern predict m later.csv " + flags + " | tail -n +2")))
+    for (const std::string& line :
+         split(ok("discern predict m later.csv " + flags + " | tail -n +2")))
       rows.push_back(split(line, ','));
     REQUIRE(rows.size() == 400);
     return rows;
@@ -70,7 +72,8 @@ TEST_CASE_METHOD(Churn, "evaluate and compare give the AUC of the printed scores
 TEST_CASE_METHOD(Churn, "--tune-by takes each measure of scores", "[cli]") {
   for (const std::string goal : {"roc_auc", "average_precision", "log_loss"}) {
     ok("discern train churn.csv -o m --method ridge --set penalty=uniform --tune lambda=1e9,1,1e8 "
-       "--tune-by " + goal);
+       "--tune-by " +
+       goal);
     CHECK(matches(err, "lambda=(\\w+) .*\\(chosen\\)") == Texts{"1"});
     CHECK(json("discern info m --json")["probabilities"] == (goal == "log_loss"));
   }
@@ -102,7 +105,8 @@ TEST_CASE_METHOD(Churn, "A cost moves the answers to the class of least expected
 }
 
 TEST_CASE_METHOD(Churn, "A cost or a threshold that cannot work is refused", "[cli]") {
-  fails("discern train churn.csv -o m --threshold 0.1", 2, "--cost LABEL=W; W = 9 flags it from 0.1");
+  fails("discern train churn.csv -o m --threshold 0.1", 2,
+        "--cost LABEL=W; W = 9 flags it from 0.1");
   fails("discern train churn.csv -o m --cost Yes=2", 2, "the classes are no, yes");
   for (const std::string cost : {"yes", "yes=0", "yes=-1", "yes=nan", "yes=1e999", "yes=2x"})
     fails("discern train churn.csv -o m --cost " + cost, 2, "--cost takes LABEL=W");
@@ -118,7 +122,8 @@ TEST_CASE_METHOD(Churn, "A cost or a threshold that cannot work is refused", "[c
 TEST_CASE_METHOD(Churn, "train foretells a test, and info repeats it", "[cli]") {
   const std::string flags = GENERATE("--probabilities", "--method trees", "--method auto");
   const std::string said = notes("discern train churn.csv -o m " + flags);
-  const auto info = json("discern info m --json"), test = json("discern evaluate m later.csv --json");
+  const auto info = json("discern info m --json"),
+             test = json("discern evaluate m later.csv --json");
   const auto& held = info["held_out"];
   for (const std::string name : {"accuracy", "roc_auc"})
     CHECK((held[name + "_interval"][0] < test[name] && test[name] < held[name + "_interval"][1]));
@@ -143,7 +148,8 @@ TEST_CASE_METHOD(Churn, "Own probabilities are not fitted again", "[cli]") {
   const std::string method = GENERATE("trees", "auto");
   ok("discern train churn.csv -o m --method " + method);
   const std::vector<Texts> own = predicted("--probabilities");
-  ok("discern train churn.csv -o m --probabilities --threshold 0.8 --accept 0.9 --method " + method);
+  ok("discern train churn.csv -o m --probabilities --threshold 0.8 --accept 0.9 --method " +
+     method);
   CHECK(predicted("--probabilities --threshold 0 --accept 1") == own);
 }
 
@@ -154,7 +160,8 @@ TEST_CASE_METHOD(Churn, "Reasons name the cells, and add up to the score", "[cli
   const Texts lines = split(read("later.csv"));
   const std::vector<Texts> rows = predicted("--scores --explain 9 --explain-class yes");
   const auto base_of = [](const Texts& row) {
-    return std::stod(row.at(2)) - std::stod(row.at(4)) - std::stod(row.at(6)) - std::stod(row.at(8));
+    return std::stod(row.at(2)) - std::stod(row.at(4)) - std::stod(row.at(6)) -
+           std::stod(row.at(8));
   };
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Texts cells = split(lines[i + 1], ',');
@@ -168,4 +175,18 @@ TEST_CASE_METHOD(Churn, "Reasons name the cells, and add up to the score", "[cli
     if (row[0] == "yes") REQUIRE(!matches(row[1], "(plan=monthly|calls=[5-9])").empty());
   }
   fails("discern predict m later.csv --explain 1 --explain-class maybe", 2, "the classes are");
+}
+
+TEST_CASE_METHOD(Churn, "--rank sorts the same lines, and explains that class", "[cli]") {
+  ok("discern train churn.csv -o m --method " + std::string(GENERATE("wcsdlsr", "trees")));
+  const std::string flags = "--keep id --scores --explain 2 ";
+  std::vector<Texts> sorted = predicted(flags + "--explain-class yes");
+  const auto lead = [](const Texts& row) { return std::stod(row.at(3)) - std::stod(row.at(2)); };
+  std::stable_sort(sorted.begin(), sorted.end(),
+                   [&](const Texts& a, const Texts& b) { return lead(a) > lead(b); });
+  CHECK(predicted(flags + "--rank yes") == sorted);
+  CHECK(split(ok("sed '2s/,[0-9],/,,/' later.csv | discern predict m - --keep id --rank no "
+                 "--drop-incomplete"))
+            .back() == "c0,");
+  fails("discern predict m later.csv --rank yes", 2, "--keep");
 }

@@ -50,3 +50,17 @@ TEST_CASE_METHOD(Shell, "A stream's columns are judged on all of its length", "[
   CHECK_THAT(ok("discern info m"), says("\"s0\"") && says("\"s5\""));
   CHECK(accuracy("m", "end.csv") == 1);
 }
+
+TEST_CASE_METHOD(Shell, "A stream's memory does not grow with its rows", "[cli][capped]") {
+  if (!std::filesystem::exists("/usr/bin/time")) return;
+  const std::string flags = GENERATE("--method ridge", "--method wcsdlsr --set max_iterations=2");
+  const auto kilobytes = [&](const std::string& rows) {
+    ok("(echo visitor_id,shop,x,label; seq " + rows +
+       " | awk '{ c = $1 * 7919 % 101 % 2; print \"v\" int($1 / 2) \",s\" $1 % 5 \",\" "
+       "c + $1 % 9 / 10 \",c\" c }') | /usr/bin/time -f %M -o peak discern train - --stream -o m " +
+       flags);
+    return std::stod(read("peak"));
+  };
+  const double few = kilobytes("200000");
+  CHECK(kilobytes("1200000") < few + 6000);  // One number for each row would take 8,000.
+}

@@ -10,8 +10,8 @@ TEST_CASE_METHOD(Shell, "A table with categories and gaps needs no flag", "[cli]
   CHECK_THAT(notes("discern train shop.csv -o m " + flags),
              says("categories in colour") && says("gaps in size") && says("left out \"id\""));
   CHECK(accuracy("m", "new.csv") == 1);
-  CHECK_THAT(ok("discern info m"),
-             says("\"green\"") && !says("mauve") && says("colour, most of all red"));
+  CHECK_THAT(ok("discern info m"), says("\"green\"") && !says("mauve"));
+  if (json("discern info m --json")["linear"]) CHECK_THAT(out, says("colour, most of all red"));
 
   write("odd.csv", "noise,size,colour\n0,12,teal\n0,,red\n,,\n0,8,blue\n");
   const Texts answers = split(ok("discern predict m odd.csv"));

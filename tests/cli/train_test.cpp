@@ -103,7 +103,7 @@ TEST_CASE_METHOD(Shell, "Curved methods learn a ring, and name the features that
   CHECK(accuracy("m", "b.csv") > 0.8);
   const std::string info = ok("discern info m");
   CHECK(matches(info, "% +(idle|east|north)").at(2) == "idle");
-  if (flags == "--method auto") CHECK(matches(info, "% .*(\\(chosen\\))").size() == 1);
+  if (flags == "--method auto") CHECK_THAT(info, says("(chosen)"));
 }
 
 TEST_CASE_METHOD(Shell, "info says whether a model holds training samples", "[cli]") {
@@ -116,8 +116,13 @@ TEST_CASE_METHOD(Shell, "info says whether a model holds training samples", "[cl
   CHECK(holds("--kernel rbf") == "yes");
   CHECK(holds("--set rule=nearest") == "yes");
   CHECK(holds("") == "no");
-  const std::string answer = holds("--method auto");
-  CHECK(answer == (matches(out, "(kernel) \\(chosen\\)").empty() ? "no" : "yes"));
+  CHECK(holds("--method trees") == "no");
+
+  // Here a kernel is Auto's best candidate.
+  ok("cp train.csv shop.csv");
+  CHECK(holds("--method auto") == "no");
+  CHECK_THAT(out, says("kernel"));
+  CHECK(holds("--method auto --set keep_samples=true") == "yes");
 }
 
 TEST_CASE_METHOD(Shell, "--threads 1 starts no thread", "[cli]") {

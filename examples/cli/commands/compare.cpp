@@ -117,7 +117,7 @@ Comparison compare_in(std::vector<std::string> methods, const Arguments& argumen
   const Protocol<Scalar> protocol(arguments);
   if (arguments.methods.empty()) methods = suited_methods(protocol.samples(), arguments);
   check_settings(methods, arguments, protocol.plan());
-  if (protocol.samples().is_table())
+  if (protocol.plan().schema && !protocol.plan().schema->is_plain())
     note("each split encodes the categories and fills the gaps from its own training rows");
   Comparison comparison{
       protocol.description(), {}, entries_of(methods, arguments, protocol.plan())};

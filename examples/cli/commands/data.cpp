@@ -35,9 +35,11 @@ Dataset<Scalar> read_and_tell(const std::string& file, const ReadOptions& option
 void rethrow_for_file(const InvalidInput& error, const std::string& file,
                       const FileSummary& summary, const std::vector<std::size_t>& dropped_rows) {
   std::string text = error.what();
-  if (!starts_with(text, "column ") && !starts_with(text, "the table ")) throw error;
-  const std::string column =
-      text.substr(7, text.find(" has ", text[7] == '"' ? text.find('"', 8) : 0) - 7);
+  const bool names_column = starts_with(text, "column ") || starts_with(text, "\"");
+  if (!names_column && !starts_with(text, "the table ")) throw error;
+  const std::size_t start = text[0] == '"' ? 0 : text.find(' ') + 1;
+  const std::size_t close = text[start] == '"' ? text.find("\" ", start + 1) : start;
+  const std::string column = text.substr(start, text.find(' ', close) - start);
   if (const std::size_t at = text.rfind(" at row "); at != std::string::npos) {
     const std::size_t end = std::min(text.find_first_not_of("0123456789", at + 8), text.size());
     std::size_t row = parse_count(text.substr(at + 8, end - at - 8)).value_or(0);
@@ -51,8 +53,10 @@ void rethrow_for_file(const InvalidInput& error, const std::string& file,
   const std::pair<const char*, std::string> advice[] = {
       {"give it the role of numbers", "pass --numbers " + column},
       {"or that of a category", "or --categories " + column + " if it holds codes"},
-      {"give the order of its dates",
+      {"give the order of its dates: dmy, mdy or ymd",
        concat("pass --dates ", column, ":dmy or --dates ", column, ":mdy")},
+      {"fit in memory, or leave that column out of the stream",
+       "leave out --stream, or pass --drop-columns " + column},
       {"give the decimal mark", "pass --decimal point or --decimal comma"}};
   for (const auto& [wish, flag] : advice) {
     if (const std::size_t at = text.rfind(wish); at != std::string::npos)
@@ -95,17 +99,6 @@ template void learn_columns(const std::string&, Dataset<float>&);
 template void learn_columns(const std::string&, Dataset<double>&);
 template void tell_of_cells(const std::string&, const Dataset<float>&, const Schema&);
 template void tell_of_cells(const std::string&, const Dataset<double>&, const Schema&);
-
-AnyClassifier<double> load_model(const Arguments& arguments) {
-  auto model = AnyClassifier<double>::load(arguments.model);
-  if (arguments.accept && !(model.has_probabilities() && model.calibration().strangers))
-    refuse(arguments.model, " cannot tell strangers; train it with --accept");
-  if ((arguments.threshold || arguments.probabilities) && !model.has_probabilities())
-    refuse(arguments.model, " has no probabilities; train it with --probabilities");
-  if (arguments.accept) model.set_accept(*arguments.accept);
-  if (arguments.threshold) model.set_threshold(*arguments.threshold);
-  return model;
-}
 
 FilePlan plan_of(const AnyClassifier<double>& model) {
   return plan_from(model.metadata(), static_cast<std::size_t>(model.feature_count()),

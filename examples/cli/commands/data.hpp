@@ -61,9 +61,6 @@ void learn_columns(const std::string& file, Dataset<Scalar>& data);
 template <class Scalar>
 void tell_of_cells(const std::string& file, const Dataset<Scalar>& data, const Schema& schema);
 
-/// Opens MODEL, and moves its thresholds to where --threshold and --accept put them.
-AnyClassifier<double> load_model(const Arguments& arguments);
-
 FilePlan plan_of(const AnyClassifier<double>& model);
 
 /// Reads DATA as the model's training file was read.

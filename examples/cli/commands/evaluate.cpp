@@ -4,6 +4,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/data.hpp"
+#include "commands/decisions.hpp"
 #include "commands/features.hpp"
 #include "output/output_file.hpp"
 #include "terminal.hpp"
@@ -39,7 +40,8 @@ Matrix<double> only(const Matrix<double>& all, const std::vector<bool>& wanted) 
 /// right for a stranger, so the log loss is over the known rows.
 void add_score_figures(Evaluation& result, const AnyClassifier<double>& model,
                        const Matrix<double>& all, const std::vector<std::string>& truth,
-                       const std::vector<bool>& counted, const std::vector<bool>& known) {
+                       const std::vector<bool>& counted, const std::vector<bool>& known,
+                       bool with_curves) {
   const std::vector<std::string>& classes = result.model_classes = model.classes();
   const std::vector<std::string> y = only(truth, counted);
   const Matrix<double> scores = only(all, counted);
@@ -47,11 +49,25 @@ void add_score_figures(Evaluation& result, const AnyClassifier<double>& model,
     result.figures.emplace_back("roc_auc", *measures.roc_auc);
     result.figures.emplace_back("average_precision", *measures.average_precision);
   }
-  result.rankings = class_rankings(scores, classes, y);
+  if (with_curves) result.rankings = class_rankings(scores, classes, y);
   if (!model.has_probabilities()) return;
   result.calibration = calibration_bins(scores, classes, y);
   result.figures.emplace_back("calibration_error", calibration_error(scores, classes, y));
   result.figures.emplace_back("log_loss", log_loss(only(all, known), classes, only(truth, known)));
+}
+
+/// What the errors cost, for each row. A label that the model lacks costs 1.
+double mean_cost(const Metrics<std::string>& metrics, const AnyClassifier<double>& model) {
+  std::map<std::string, double> costs;
+  for (std::size_t c = 0; c < model.costs().size(); ++c)
+    costs[model.classes()[c]] = model.costs()[c];
+  double total = 0, rows = 0;
+  for (const auto& [cell, count] : metrics.confusion) {
+    const double cost = costs.emplace(metrics.classes[cell.first], 1).first->second;
+    total += cell.first == cell.second ? 0 : cost * static_cast<double>(count);
+    rows += static_cast<double>(count);
+  }
+  return total / rows;
 }
 
 void add_acceptance_figures(Evaluation& result, const Answers& answers, std::vector<bool> known) {
@@ -95,12 +111,17 @@ void evaluate_model(const Arguments& arguments) {
     result.metrics = evaluate(only(truth, counted), only(predicted, counted));
     result.figures = {{"accuracy", result.metrics.accuracy},
                       {"balanced_accuracy", result.metrics.balanced_accuracy},
-                      {"macro_f1", result.metrics.macro_f1},
-                      {"predict_seconds", taken.count()}};
-    const Matrix<double> scores = with_rows(data.samples, [&](const auto& X) {
-      return model.has_probabilities() ? model.predict_proba(X) : model.decision_function(X);
-    });
-    add_score_figures(result, model, scores, truth, counted, known);
+                      {"macro_f1", result.metrics.macro_f1}};
+    if (!model.costs().empty())
+      result.figures.emplace_back("mean_cost", mean_cost(result.metrics, model));
+    if (model.has_probabilities() ||
+        detail::size_product(truth.size(), model.classes().size()) <= detail::max_measured_scores) {
+      const Matrix<double> scores = with_rows(data.samples, [&](const auto& X) {
+        return model.has_probabilities() ? model.predict_proba(X) : model.decision_function(X);
+      });
+      add_score_figures(result, model, scores, truth, counted, known, !arguments.report.empty());
+    }
+    result.figures.emplace_back("predict_seconds", taken.count());
   }
   if (model.has_probabilities()) {
     add_acceptance_figures(

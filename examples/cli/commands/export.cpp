@@ -1,9 +1,8 @@
-#include <algorithm>
 #include <charconv>
-#include <limits>
 
 #include "commands/commands.hpp"
 #include "commands/data.hpp"
+#include "commands/decisions.hpp"
 #include "commands/features.hpp"
 #include "output/c_header.hpp"
 #include "output/numpy.hpp"
@@ -14,15 +13,15 @@
 namespace discern::cli {
 namespace {
 
-using StageKind = Stage<double>::Kind;
-
 void export_c(const AnyClassifier<double>& model, const Arguments& arguments) {
   const std::string prefix = arguments.prefix.value_or("model");
   const FilePlan plan = plan_of(model);
-  ExportedModel exported{{}, model.feature_count(), plan.schema ? &*plan.schema : nullptr, model.classes()};
+  ExportedModel exported{
+      {}, model.feature_count(), plan.schema ? &*plan.schema : nullptr, model.classes()};
   try {
     exported.stages = model.stages();
   } catch (const InvalidInput& error) {
+    if (plan.schema && plan.schema->has_parts()) refuse(error.what(), " with --drop-columns");
     refuse(error.what(), model.fitted_method() != model.method()
                              ? "; train with --set family=exportable"
                              : "; -o FILE.npz writes what any model has learned");
@@ -55,37 +54,18 @@ std::string npy_of_matrix(const std::string& name, const DenseRows<double>& matr
 /// The library's matrices, with "weights" in the form that NumPy can multiply the data by.
 NamedMatrices<double> matrices_of(const AnyClassifier<double>& model) {
   NamedMatrices<double> matrices = model.learned_matrices();
-  const std::vector<OptionInfo> options = model.describe_options();
-  const auto is_nearest = [](const OptionInfo& o) {
-    return o.name == "rule" && o.value == "nearest";
-  };
-  if (std::any_of(options.begin(), options.end(), is_nearest)) {
-    // They give the codes among which the nearest is sought, and not the scores.
-    for (const std::string name : {"weights", "intercept"}) {
-      if (auto entry = matrices.extract(name)) matrices["code_" + name] = entry.mapped();
-    }
-  } else if (matrices.count("weights") == 0) {
-    const std::vector<Stage<double>> stages = stages_of(model);
-    const auto is_table = [](const Stage<double>& stage) { return stage.kind == StageKind::table; };
-    if (!stages.empty() && std::all_of(stages.begin(), stages.end() - 1, is_table)) {
-      matrices["weights"] = stages.back().map.weights;
-      matrices["intercept"] = stages.back().map.intercept;
-    }
-  }
   constexpr Index most_weights = 50'000'000;
   if (matrices.count("weights") > 0 && matrices.count("columns") > 0 && model.is_linear() &&
-      matrices["weights"].rows() * model.feature_count() <= most_weights) {
-    const Matrix<double> used = matrices["weights"];
-    matrices["weights"].setZero(used.rows(), model.feature_count());
-    for (Index j = 0; j < used.cols(); ++j)
-      matrices["weights"].col(static_cast<Index>(matrices["columns"](j))) = used.col(j);
-  }
+      matrices["weights"].rows() * model.feature_count() <= most_weights)
+    matrices["weights"] = model.linear_model().weights();
   return matrices;
 }
 
 void export_npz(const AnyClassifier<double>& model, const Arguments& arguments) {
   if (arguments.prefix || arguments.single_precision)
     warn("--prefix and --float have no effect on a .npz file");
+  if (arguments.calibrates())
+    warn("--cost, --threshold and --accept have no effect on a .npz file");
   std::map<std::string, std::string> arrays;
   for (const auto& [name, matrix] : matrices_of(model)) arrays[name] = npy_of_matrix(name, matrix);
   for (const auto& step : model.steps()) {

@@ -9,9 +9,10 @@ namespace {
 
 using FeatureKind = TableFeature::Kind;
 
-/// A model from a user's own program has codes, and no names for them.
+/// Empty for a plain number. A model from a user's own program has codes, and no names for them.
 std::string level_name(const TableFeature& feature, const FilePlan& plan) {
   if (feature.kind == FeatureKind::gap) return "(missing)";
+  if (feature.kind == FeatureKind::value) return feature.part;
   if (feature.kind == FeatureKind::other_levels) return "(other)";
   if (!plan.schema || plan.schema->input(feature.column).role != Role::category)
     return concat(feature.level);
@@ -20,16 +21,11 @@ std::string level_name(const TableFeature& feature, const FilePlan& plan) {
   return is_named ? levels[static_cast<std::size_t>(feature.level)] : "(other)";
 }
 
-struct RankedColumn {
-  double importance = 0;
-  const TableFeature* leader = nullptr;  ///< The most important of the features made from it.
-};
-
 }  // namespace
 
 std::string name_of(const TableFeature& feature, const FilePlan& plan) {
-  const std::string column = plan.feature_name(feature.column);
-  return feature.kind == FeatureKind::value ? column : column + "=" + level_name(feature, plan);
+  const std::string level = level_name(feature, plan);
+  return plan.feature_name(feature.column) + (level.empty() ? "" : "=" + level);
 }
 
 std::vector<std::string> table_remarks(const Schema& schema, bool with_unused) {
@@ -57,33 +53,25 @@ std::vector<std::string> table_remarks(const Schema& schema, bool with_unused) {
 Ranking most_important(const AnyClassifier<double>& model, const FilePlan& plan) {
   constexpr std::size_t most = 10;
   const std::vector<TableFeature> features = model.table_features();
-  std::map<Index, RankedColumn> columns;
+  std::map<Index, const TableFeature*> leaders;  // Each column's most important feature.
   for (const TableFeature& feature : features) {
     if (!(feature.importance > 0)) continue;
-    RankedColumn& column = columns[feature.column];
-    column.importance += feature.importance;
-    if (column.leader == nullptr || feature.importance > column.leader->importance)
-      column.leader = &feature;
+    const TableFeature*& leader = leaders[feature.column];
+    if (leader == nullptr || feature.importance > leader->importance) leader = &feature;
   }
+  // A matrix may have millions of columns, and each that is used is one feature.
+  const Vector<double> shares = plan.schema ? model.feature_importances() : Vector<double>();
   Ranking ranking;
-  for (const auto& [place, column] : columns) {
-    const bool is_number = column.leader->kind == FeatureKind::value;
-    ranking.emplace_back(plan.feature_name(place) +
-                             (is_number ? "" : ", most of all " + level_name(*column.leader, plan)),
-                         column.importance);
+  for (const auto& [column, leader] : leaders) {
+    const std::string level = level_name(*leader, plan);
+    ranking.emplace_back(
+        plan.feature_name(column) + (level.empty() ? "" : ", most of all " + level),
+        shares.size() > 0 ? shares(column) : leader->importance);
   }
   std::stable_sort(ranking.begin(), ranking.end(),
                    [](const auto& a, const auto& b) { return a.second > b.second; });
   ranking.resize(std::min(ranking.size(), most));
   return ranking;
-}
-
-std::vector<Stage<double>> stages_of(const AnyClassifier<double>& model) {
-  try {
-    return model.stages();
-  } catch (const InvalidInput&) {
-    return {};
-  }
 }
 
 std::string first_few(std::vector<std::string> names) {

@@ -20,10 +20,6 @@ std::vector<std::string> table_remarks(const Schema& schema, bool with_unused = 
 /// The first few columns. Empty if the model has no importances.
 Ranking most_important(const AnyClassifier<double>& model, const FilePlan& plan);
 
-/// The model as plain stages, or none if it needs atoms or samples. `capabilities()` cannot tell
-/// this for Auto, since it speaks of the next fit.
-std::vector<Stage<double>> stages_of(const AnyClassifier<double>& model);
-
 /// The first dozen names, with commas between.
 std::string first_few(std::vector<std::string> names);
 

@@ -2,8 +2,10 @@
 #include <iostream>
 
 #include "commands/commands.hpp"
+#include "commands/decisions.hpp"
 #include "commands/features.hpp"
 #include "commands/fitting.hpp"
+#include "output/training.hpp"
 #include "readers/cells.hpp"
 
 namespace discern::cli {
@@ -21,6 +23,24 @@ std::string count_and_first(const std::vector<std::string>& names) {
   return concat(names.size(), ": ", first_few(names));
 }
 
+/// `keeps_samples` also speaks of the next fit. What can be exported surely holds none.
+bool holds_samples(const AnyClassifier<double>& model) {
+  if (!model.capabilities().keeps_samples) return false;
+  try {
+    return model.stages().empty();
+  } catch (const InvalidInput&) {
+    return true;
+  }
+}
+
+void show_costs(const AnyClassifier<double>& model) {
+  std::vector<std::string> costs;
+  for (std::size_t c = 0; c < model.costs().size(); ++c) {
+    if (model.costs()[c] != 1) costs.push_back(concat(model.classes()[c], "=", model.costs()[c]));
+  }
+  if (!costs.empty()) show("costs", first_few(costs));
+}
+
 void show_inputs(const AnyClassifier<double>& model, const FilePlan& plan) {
   std::vector<std::string> kinds;
   for (const auto& step : model.steps()) kinds.push_back(step.kind);
@@ -36,22 +56,49 @@ void show_training(const FitReport& report) {
   show("training", outcome(report));
   for (const std::string& adjustment : report.notes) show("note", adjustment);
   for (const std::string& warning : report.warnings) show("warning", warning);
-  if (!report.trials.empty()) std::cout << "tried, with the accuracy on rows held out\n";
-  for (const Trial& trial : report.trials)
-    show(concat("  ", percent(trial.score), "%"), trial.name + (trial.chosen ? " (chosen)" : ""));
+  for (const std::string& line : candidate_lines(report)) show("candidate", line);
+  for (const std::string& line : estimate_lines(report)) show("estimate", line);
 }
 
-void show_options(const AnyClassifier<double>& model) {
+struct UsedOption {
+  std::string name, value;
+  bool was_chosen;  // By the fit.
+};
+
+std::vector<UsedOption> used_options(const AnyClassifier<double>& model) {
   std::map<std::string, std::string> chosen;
   for (const auto& [name, value] : model.report().chosen) chosen[name] = concat(value);
   if (chosen.erase("penalty_scaled") > 0) chosen["penalty"] = chosen_penalty(model.report());
-  std::cout << "options\n";
+  std::vector<UsedOption> used;
   for (const OptionInfo& option : model.describe_options()) {
     const bool automatic = option.value == "auto" && chosen.count(option.name) > 0;
-    show("  " + option.name, automatic ? chosen[option.name] + " (auto)" : option.value);
+    used.push_back({option.name, automatic ? chosen[option.name] : option.value, automatic});
     chosen.erase(option.name);
   }
-  for (const auto& [name, value] : chosen) show("  " + name, value + " (auto)");
+  for (const auto& [name, value] : chosen) used.push_back({name, value, true});
+  return used;
+}
+
+Json json_of(const AnyClassifier<double>& model, const FilePlan& plan) {
+  Json json = {{"method", model.method()},
+               {"chosen_method", model.fitted_method()},
+               {"feature_count", model.feature_count()},
+               {"feature_names", plan.feature_names},
+               {"classes", model.classes()},
+               {"linear", model.is_linear()},
+               {"probabilities", model.has_probabilities()},
+               {"holds_samples", holds_samples(model)},
+               {"threshold", model.threshold()},
+               {"accept", model.accept()},
+               {"costs", Json::object()}};
+  for (std::size_t c = 0; c < model.costs().size(); ++c)
+    json["costs"][model.classes()[c]] = model.costs()[c];
+  add_training(model.report(), json);
+  json["most_important"] = Json::array();
+  for (const auto& [name, share] : most_important(model, plan))
+    json["most_important"].push_back({{"name", name}, {"share", share}});
+  for (const UsedOption& option : used_options(model)) json["options"][option.name] = option.value;
+  return json;
 }
 
 }  // namespace
@@ -59,18 +106,25 @@ void show_options(const AnyClassifier<double>& model) {
 void info(const Arguments& arguments) {
   const AnyClassifier<double> model = load_model(arguments);
   const FilePlan plan = plan_of(model);
+  if (arguments.format == Format::json) {
+    std::cout << json_text(json_of(model, plan));
+    return;
+  }
   show("method", model.method());
   if (model.fitted_method() != model.method()) show("chosen method", model.fitted_method());
   show_inputs(model, plan);
   show("classes", count_and_first(model.classes()));
   show("linear", yes_or_no(model.is_linear()));
   show("probabilities", yes_or_no(model.has_probabilities()));
-  show("holds samples", yes_or_no(model.capabilities().keeps_samples && stages_of(model).empty()));
+  show("holds samples", yes_or_no(holds_samples(model)));
+  show_costs(model);
   show_training(model.report());
   const Ranking ranking = most_important(model, plan);
   if (!ranking.empty()) std::cout << "most important features\n";
   for (const auto& [name, share] : ranking) show(concat("  ", percent(share), "%"), name);
-  show_options(model);
+  std::cout << "options\n";
+  for (const auto& [name, value, was_chosen] : used_options(model))
+    show("  " + name, value + (was_chosen ? " (auto)" : ""));
 }
 
 }  // namespace discern::cli

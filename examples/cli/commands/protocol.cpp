@@ -17,7 +17,7 @@ bool have_same_rows(const Samples<Scalar>& a, const Samples<Scalar>& b, const Sc
   if (!a.is_table())
     return a.row_starts == b.row_starts && a.columns == b.columns && a.values == b.values;
   return std::all_of(schema->inputs().begin(), schema->inputs().end(), [&](Index j) {
-    const discern::Cells &left = *a.table.columns()[j].cells, &right = *b.table.columns()[j].cells;
+    const Cells &left = *a.table.columns()[j].cells, &right = *b.table.columns()[j].cells;
     const auto same = [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); };
     return std::equal(left.numbers().begin(), left.numbers().end(), right.numbers().begin(),
                       same) &&
@@ -62,6 +62,7 @@ Protocol<Scalar>::Protocol(const Arguments& arguments)
       info_(info_of(data_.samples)) {
   learn_columns(arguments.data, data_);
   if (const Schema* const schema = plan().schema.get()) {
+    data_.samples.table = with_roles(data_.samples.table, *schema);  // Test rows get no say.
     for (const std::string& line : table_remarks(*schema, true)) note(line);
   }
   if (!arguments.test.empty() || data_.summary.has_both_parts) add_test_data();
@@ -85,7 +86,7 @@ void Protocol<Scalar>::add_test_data() {
     warn(fault + ", so the accuracy says nothing of new data");
   }
   const std::vector<std::string> test_labels = test.samples.labels();
-  if (!arguments_.train_per_class && !arguments_.train_fraction && !arguments_.folds) {
+  if (!arguments_.train_per_class && !arguments_.train_fraction && !arguments_.test_folds) {
     check_test_labels(file, test_labels, data_.samples.names);
     given_ = Split{Indices(labels_.size()), Indices(test_labels.size())};
     std::iota(given_->train.begin(), given_->train.end(), 0);
@@ -108,7 +109,7 @@ std::vector<Split> Protocol<Scalar>::splits(std::uint64_t seed) const {
     return {split_per_class(labels_, *arguments_.train_per_class, seed, related_)};
   if (arguments_.train_fraction)
     return {split_fraction(labels_, *arguments_.train_fraction, seed, related_)};
-  return stratified_folds(labels_, arguments_.folds.value_or(5), seed, related_);
+  return stratified_folds(labels_, arguments_.test_folds.value_or(5), seed, related_);
 }
 
 template <class Scalar>

@@ -1,6 +1,7 @@
 #include "commands/recipe.hpp"
 
 #include <iomanip>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -183,8 +184,12 @@ Tuning tuning_for(const AnyClassifier<Scalar>& model, const Arguments& arguments
   for (const Setting& setting : settings_of("--tune", arguments.tunings)) {
     if (setting.applies_to(model)) tuning.grid[setting.name] = setting.values;
   }
-  if (arguments.tune_by == "balanced_accuracy") tuning.goal = Goal::balanced_accuracy;
-  if (arguments.tune_by == "f1") tuning.goal = Goal::f1;
+  const std::map<std::string, Goal> goals = {{"balanced_accuracy", Goal::balanced_accuracy},
+                                             {"f1", Goal::f1},
+                                             {"roc_auc", Goal::roc_auc},
+                                             {"average_precision", Goal::average_precision},
+                                             {"log_loss", Goal::log_loss}};
+  if (goals.count(arguments.tune_by) > 0) tuning.goal = goals.at(arguments.tune_by);
   return tuning;
 }
 

@@ -47,8 +47,8 @@ void Spool<Scalar>::replay(const TakeBatch<Scalar>& take) const {
     read(batch.columns);
     read(batch.classes);
     read(batch.groups);
-    std::vector<discern::Cells> cells(shape[2]);
-    for (discern::Cells& column : cells) column = read_cells();
+    std::vector<Cells> cells(shape[2]);
+    for (Cells& column : cells) column = read_cells();
     batch.table = cells.empty() ? Table() : filled(outline_, std::move(cells));
     take(batch);
   }
@@ -56,28 +56,27 @@ void Spool<Scalar>::replay(const TakeBatch<Scalar>& take) const {
 
 /// The numbers, and if any row has a text, the size of each row's and then all of them.
 template <class Scalar>
-bool Spool<Scalar>::write_cells(const discern::Cells& cells) {
+bool Spool<Scalar>::write_cells(const Cells& cells) {
   std::vector<int> sizes;
   std::string texts;
   for (Index row = 0; row < cells.size() && !cells.texts().empty(); ++row) {
     const int place = cells.place(row);
-    sizes.push_back(
-        place == discern::Cells::no_text ? 0 : static_cast<int>(cells.texts()[place].size()));
+    sizes.push_back(place == Cells::no_text ? 0 : static_cast<int>(cells.texts()[place].size()));
     if (sizes.back() > 0) texts += cells.texts()[place];
   }
   return write(cells.numbers()) && write(sizes) && write(texts);
 }
 
 template <class Scalar>
-discern::Cells Spool<Scalar>::read_cells() const {
+Cells Spool<Scalar>::read_cells() const {
   std::vector<double> numbers;
   std::vector<int> sizes;
   std::string texts;
   read(numbers);
   read(sizes);
   read(texts);
-  if (sizes.empty()) return discern::Cells(std::move(numbers));
-  discern::Cells cells;
+  if (sizes.empty()) return Cells(std::move(numbers));
+  Cells cells;
   std::string_view rest = texts;
   for (std::size_t row = 0; row < sizes.size(); rest.remove_prefix(sizes[row++]))
     sizes[row] == 0 ? cells.push(numbers[row]) : cells.push(rest.substr(0, sizes[row]));

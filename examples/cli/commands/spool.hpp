@@ -29,11 +29,11 @@ class Spool {
 
   template <class Values>
   bool write(const Values& values);
-  bool write_cells(const discern::Cells& cells);
+  bool write_cells(const Cells& cells);
 
   template <class Values>
   void read(Values& values) const;
-  discern::Cells read_cells() const;
+  Cells read_cells() const;
 
   Table outline_;
   std::unique_ptr<std::FILE, Close> file_;

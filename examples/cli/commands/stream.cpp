@@ -53,7 +53,7 @@ Schema schema_of_sample(const Replay<Scalar>& replay, std::size_t rows, std::siz
   const std::size_t wanted = std::clamp<std::size_t>(4'000'000 / width, 1000, 100'000);
   std::mt19937_64 random(0);
   Table outline;
-  std::vector<discern::Cells> sample(width);
+  std::vector<Cells> sample(width);
   std::vector<std::uint32_t> classes;
   replay([&](Samples<Scalar> batch) {
     batch.make_table(nullptr);
@@ -82,10 +82,10 @@ std::optional<std::size_t> group_column(const Schema& schema) {
 template <class Scalar>
 Samples<Scalar> encoded(Samples<Scalar> batch, const Schema& schema) {
   if (const auto column = group_column(schema); column && batch.groups.empty()) {
-    const discern::Cells& ids = *batch.table.columns()[*column].cells;
+    const Cells& ids = *batch.table.columns()[*column].cells;
     for (Index row = 0; row < ids.size(); ++row) {
       const int place = ids.place(row);
-      const std::size_t hash = place == discern::Cells::no_text
+      const std::size_t hash = place == Cells::no_text
                                    ? std::hash<double>()(ids.numbers()[row])
                                    : std::hash<std::string>()(ids.texts()[place]);
       batch.groups.push_back(static_cast<int>(hash % std::numeric_limits<int>::max()));

@@ -1,18 +1,16 @@
 #include <sstream>
 
 #include "commands/commands.hpp"
+#include "commands/decisions.hpp"
 #include "commands/features.hpp"
 #include "commands/fitting.hpp"
 #include "commands/recipe.hpp"
 #include "commands/stream.hpp"
 #include "output/output_file.hpp"
+#include "output/training.hpp"
 
 namespace discern::cli {
 namespace {
-
-void tell_of_trial(const std::string& name, double score, bool chosen) {
-  note(concat(name, " scores ", percent(score), "%", chosen ? " (chosen)" : ""));
-}
 
 template <class Scalar>
 void fit_and_tune(AnyClassifier<Scalar>& model, Samples<Scalar>& samples,
@@ -35,8 +33,11 @@ void fit_and_tune(AnyClassifier<Scalar>& model, Samples<Scalar>& samples,
     return grid_search(model, X, labels, info, tuning.grid, folds, tuning.goal, showing_on(bar));
   });
   for (std::size_t i = 0; i < search.trials.size(); ++i) {
-    tell_of_trial(settings_text(search.trials[i].settings),
-                  score_of(search.trials[i].validation, tuning.goal), i == search.best);
+    const double score = score_of(search.trials[i].validation, tuning.goal);
+    note(concat(settings_text(search.trials[i].settings), " scores ",
+                tuning.goal == Goal::log_loss ? "a log loss of " + decimals(score, 4)
+                                              : percent(score) + "%",
+                i == search.best ? " (chosen)" : ""));
   }
   model = search.model;
 }
@@ -44,6 +45,8 @@ void fit_and_tune(AnyClassifier<Scalar>& model, Samples<Scalar>& samples,
 template <class Scalar>
 Trained<Scalar> train_in_memory(const std::string& method, const Arguments& arguments) {
   Dataset<Scalar> data = read_and_tell<Scalar>(arguments.data, arguments.reading);
+  check_threshold(arguments, data.samples.names.size());
+  const std::map<std::string, double> costs = costs_of(arguments, data.samples.names);
   if (pools_levels(arguments)) learn_columns(arguments.data, data);
   FilePlan& plan = data.summary.plan;
   check_settings({method}, arguments, plan);
@@ -55,11 +58,12 @@ Trained<Scalar> train_in_memory(const std::string& method, const Arguments& argu
   } catch (const std::bad_alloc&) {
     refuse_for_memory(data.samples, model, arguments);
   }
+  if (!costs.empty()) model.set_costs(costs);
   return {model, plan};
 }
 
 void tell_of_fit(const FitReport& report, const std::vector<OptionInfo>& options) {
-  for (const Trial& trial : report.trials) tell_of_trial(trial.name, trial.score, trial.chosen);
+  for (const std::string& line : candidate_lines(report)) note(line);
   const std::string penalty = chosen_penalty(report);
   const bool was_given = std::any_of(options.begin(), options.end(), [](const OptionInfo& option) {
     return option.name == "penalty" && option.value != "auto";
@@ -69,6 +73,7 @@ void tell_of_fit(const FitReport& report, const std::vector<OptionInfo>& options
                 penalty == "scaled" ? " to each feature's spread" : " over the features"));
   }
   for (const std::string& adjustment : report.notes) note(adjustment);
+  for (const std::string& line : estimate_lines(report)) note(line);
   for (const std::string& warning : report.warnings) warn(warning);
 }
 
@@ -96,8 +101,13 @@ void train(const Arguments& arguments) {
   check_settings({method}, arguments, std::nullopt);
   check_output(arguments.output, arguments);
   warn_of_idle_flags({method}, arguments);
-  if (arguments.folds && arguments.tunings.empty() && !arguments.calibrates())
-    warn("--folds has no effect without --tune, --probabilities, --threshold or --accept");
+  if (arguments.folds && arguments.tunings.empty()) {
+    if (AnyClassifier<>(method).capabilities().probabilities) {
+      warn("--folds has no effect without --tune, since " + method + " makes its own folds");
+    } else if (!arguments.calibrates()) {
+      warn("--folds has no effect without --tune or --probabilities");
+    }
+  }
   if (arguments.seed != 0 && arguments.tunings.empty() &&
       !Setting("--set", "seed=0").applies_to(make_model<double>(method, arguments, {}, 0)))
     warn("--seed has no effect on " + method);

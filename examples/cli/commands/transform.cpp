@@ -2,6 +2,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/data.hpp"
+#include "commands/decisions.hpp"
 #include "output/numpy.hpp"
 #include "output/output_file.hpp"
 #include "terminal.hpp"

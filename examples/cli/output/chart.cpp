@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <iomanip>
 
 #include "errors.hpp"
 #include "output/table.hpp"
@@ -83,10 +82,6 @@ std::string rectangle(double x, double y, double width, double height,
                       const std::string& attributes) {
   return concat("<rect x='", x, "' y='", y, "' width='", width, "' height='", height, "' ",
                 attributes, "/>");
-}
-
-std::string one_decimal(double value) {
-  return concat(std::fixed, std::setprecision(1), value);
 }
 
 /// About how many pixels the text takes.
@@ -227,7 +222,7 @@ std::string svg_heat_map(const Axis& x, const Axis& y,
                        "stroke='#fff' fill='" + shade(depth) + "'");
       svg += text_at(left_of(j) + width / 2, top_of(i) + 20,
                      concat("text-anchor='middle' fill='", depth > 0.65 ? "#fff'" : "#1c2128'"),
-                     one_decimal(cells[i][j]));
+                     decimals(cells[i][j], 1));
       if (cells[i][j] < high) continue;
       outlines += rectangle(left_of(j) + 1, top_of(i) + 1, width - 2, height - 2,
                             "fill='none' stroke='#f59e0b' stroke-width='3'");
@@ -256,7 +251,7 @@ std::string svg_bars(const std::string& title,
     const double length = longest_bar * value / highest;
     svg += text_at(left - 6, top + 15, "text-anchor='end'", name);
     svg += rectangle(left, top + 3, length, height - 6, concat("fill='", palette[0], "'"));
-    svg += text_at(left + length + 6, top + 15, "", one_decimal(value) + "%");
+    svg += text_at(left + length + 6, top + 15, "", decimals(value, 1) + "%");
     top += height;
   }
   return svg + "</svg>\n";

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
 
 #include "errors.hpp"
 #include "output/chart.hpp"
@@ -46,16 +45,17 @@ Series reference_line(double first, double last, double width = 100) {
   return {"", 0, {{0, first}, {width, last}}, Look::reference};
 }
 
-Cells gains_table(const ClassRanking& ranking) {
+TextRows gains_table(const ClassRanking& ranking) {
   const double samples = ranking.members() + ranking.others();
-  Cells rows = {{"highest scores", "samples", "of the class", "recall %", "precision %", "lift"}};
+  TextRows rows = {
+      {"highest scores", "samples", "of the class", "recall %", "precision %", "lift"}};
   for (const int part : {1, 2, 5, 10, 20, 30, 40, 50, 75, 100}) {
     const double flagged = std::round(samples * part / 100);
     if (flagged < 5 && part < 100) continue;
     const Gain gain = ranking.gain(flagged / samples);
     rows.push_back({concat(part, "%"), concat(std::llround(flagged)),
                     concat(std::llround(gain.recall * ranking.members())), percent(gain.recall),
-                    percent(gain.precision), concat(std::fixed, std::setprecision(2), gain.lift)});
+                    percent(gain.precision), decimals(gain.lift, 2)});
   }
   return rows;
 }

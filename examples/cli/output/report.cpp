@@ -6,6 +6,7 @@
 #include "output/chart.hpp"
 #include "output/curves.hpp"
 #include "output/results.hpp"
+#include "output/training.hpp"
 
 namespace discern::cli {
 namespace {
@@ -81,7 +82,7 @@ std::string confused_pairs(const Metrics<std::string>& metrics) {
   std::stable_sort(errors.begin(), errors.end(),
                    [](const auto& a, const auto& b) { return a.second > b.second; });
   errors.resize(std::min(errors.size(), most_pairs));
-  Cells rows = {{"true class", "predicted as", "samples", "% of the class"}};
+  TextRows rows = {{"true class", "predicted as", "samples", "% of the class"}};
   for (const auto& [cell, count] : errors) {
     const double share =
         static_cast<double>(count) / static_cast<double>(metrics.per_class[cell.first].support);
@@ -110,7 +111,8 @@ std::string convergence(const std::string& name, std::size_t colour, const FitRe
 
 std::string candidates(const FitReport& report) {
   if (report.trials.empty()) return "";
-  return "<p>Each was measured on training rows that its fit had not seen.</p>" +
+  return "<p>Each was measured on training rows that its fit had not seen. The model is the mean "
+         "of their probabilities, by these weights.</p>" +
          html_table(candidate_table(report));
 }
 
@@ -123,9 +125,9 @@ std::string importance_chart(Ranking ranking) {
   return svg_bars("importance of the features", ranking);
 }
 
-std::string warnings_of(const FitReport& report) {
+std::string paragraphs(const std::vector<std::string>& lines) {
   std::string html;
-  for (const std::string& warning : report.warnings) html += "<p>" + html_text(warning) + "</p>\n";
+  for (const std::string& line : lines) html += "<p>" + html_text(line) + "</p>\n";
   return html;
 }
 
@@ -186,7 +188,7 @@ std::string sweep_charts(const std::vector<Run>& runs, const std::vector<Sweep>&
 std::string split_table(const Comparison& comparison) {
   const std::size_t splits = comparison.entries[0].split_accuracies().size();
   if (splits < 2) return "";
-  Cells rows = {{"split"}};
+  TextRows rows = {{"split"}};
   for (std::size_t i = 1; i <= splits; ++i) rows[0].push_back(concat(i));
   for (const Entry& entry : comparison.entries) {
     rows.push_back({entry.name()});
@@ -201,12 +203,14 @@ std::string split_table(const Comparison& comparison) {
 std::string html_report(const Evaluation& evaluation) {
   return page(
       "Evaluation of " + evaluation.method, evaluation.description,
-      html_table(figure_table(evaluation)) + section("Warnings", warnings_of(evaluation.training)) +
+      html_table(figure_table(evaluation)) +
+          section("Warnings", paragraphs(evaluation.training.warnings)) +
           section("Confusion", confusion(evaluation.metrics)) +
           section("Ranking", ranking_charts(evaluation)) +
           section("Gains", gains_tables(evaluation)) +
           section("Calibration", calibration_chart(evaluation)) +
           section("The features that matter most", importance_chart(evaluation.importances)) +
+          section("What training expected", paragraphs(estimate_lines(evaluation.training))) +
           section("Candidates", candidates(evaluation.training)) +
           section("Convergence",
                   convergence(outcome(evaluation.training), 0, evaluation.training)) +

@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <iomanip>
-#include <nlohmann/json.hpp>
 
+#include "output/training.hpp"
 #include "readers/cells.hpp"
 
 namespace discern::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 template <class Figure>
 double mean_over(const Entry& entry, const Figure& figure) {
@@ -21,13 +18,7 @@ double mean_over(const Entry& entry, const Figure& figure) {
 }
 
 std::string seconds_text(double seconds) {
-  const int decimals = seconds < 1e-4 ? 7 : seconds < 0.01 ? 5 : 3;
-  return concat(std::fixed, std::setprecision(decimals), seconds);
-}
-
-/// A label in another encoding than UTF-8 gets replacement characters.
-std::string json_text(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return decimals(seconds, seconds < 1e-4 ? 7 : seconds < 0.01 ? 5 : 3);
 }
 
 Json json_of(const Evaluation& evaluation) {
@@ -73,20 +64,24 @@ Json json_of(const Comparison& comparison) {
       json["tied_with_best"] = entry.is_tied();
     }
     if (is_tuned(comparison)) json["tuned"] = entry.tuned();
+    add_measures(entry.measures(), json);
     list.push_back(json);
   }
   return list;
 }
 
 /// An array of objects with the same fields, with all their digits.
-Cells cells_of(const Json& list) {
+TextRows cells_of(const Json& list) {
   if (list.empty()) return {};
-  Cells rows(1);
+  TextRows rows(1);
   for (const auto& field : list[0].items()) rows[0].push_back(field.key());
   for (const Json& object : list) {
     rows.emplace_back();
-    for (const Json& value : object)
-      rows.back().push_back(value.is_string() ? value.get<std::string>() : value.dump());
+    for (const Json& value : object) {
+      rows.back().push_back(value.is_null()     ? ""
+                            : value.is_string() ? value.get<std::string>()
+                                                : value.dump());
+    }
   }
   return rows;
 }
@@ -120,6 +115,10 @@ double Entry::fit_seconds() const {
 }
 double Entry::predict_seconds() const {
   return mean_over(*this, [](const auto& repeat) { return repeat.predict_seconds; });
+}
+
+ScoreMeasures Entry::measures() const {
+  return detail::mean_measures({repeats.begin(), repeats.end()});
 }
 
 double Entry::deviation() const {
@@ -164,40 +163,20 @@ std::string settings_text(const Settings& settings) {
   return joined(parts, " ");
 }
 
-std::string percent(double fraction) {
-  return concat(std::fixed, std::setprecision(2), 100 * fraction);
-}
-
-std::string outcome(const FitReport& report) {
-  const char* const verb = report.stop == StopReason::converged   ? "converged"
-                           : report.stop == StopReason::cancelled ? "was cancelled"
-                                                                  : "reached max_iterations";
-  return concat(verb, " after ", report.iterations(),
-                report.iterations() == 1 ? " iteration" : " iterations");
-}
-
-Cells candidate_table(const FitReport& report) {
-  if (report.trials.empty()) return {};
-  Cells rows = {{"candidate", "accuracy %", "chosen"}};
-  for (const Trial& trial : report.trials)
-    rows.push_back({trial.name, percent(trial.score), trial.chosen ? "*" : ""});
-  return rows;
-}
-
-Cells figure_table(const Evaluation& evaluation) {
-  Cells rows = {{"method", evaluation.method}};
+TextRows figure_table(const Evaluation& evaluation) {
+  TextRows rows = {{"method", evaluation.method}};
   for (auto [name, value] : evaluation.figures) {
-    const std::string text = name == "predict_seconds" ? seconds_text(value)
-                             : name == "log_loss" ? concat(std::fixed, std::setprecision(4), value)
-                                                  : percent(value) + "%";
+    const std::string text = name == "predict_seconds"                   ? seconds_text(value)
+                             : name == "log_loss" || name == "mean_cost" ? decimals(value, 4)
+                                                                         : percent(value) + "%";
     std::replace(name.begin(), name.end(), '_', ' ');
     rows.push_back({name == "roc auc" ? "ROC AUC" : name, text});
   }
   return rows;
 }
 
-Cells class_table(const Metrics<std::string>& metrics) {
-  Cells rows = {{"class", "precision %", "recall %", "F1 %", "samples"}};
+TextRows class_table(const Metrics<std::string>& metrics) {
+  TextRows rows = {{"class", "precision %", "recall %", "F1 %", "samples"}};
   for (std::size_t c = 0; c < metrics.classes.size(); ++c) {
     const ClassMetrics& own = metrics.per_class[c];
     rows.push_back({metrics.classes[c], percent(own.precision), percent(own.recall),
@@ -206,8 +185,8 @@ Cells class_table(const Metrics<std::string>& metrics) {
   return rows;
 }
 
-Cells comparison_table(const Comparison& comparison) {
-  Cells columns;
+TextRows comparison_table(const Comparison& comparison) {
+  TextRows columns;
   const auto add = [&](const std::string& title,
                        const std::function<std::string(const Entry&)>& cell) {
     columns.push_back({title});
@@ -221,6 +200,17 @@ Cells comparison_table(const Comparison& comparison) {
     return entry.split_accuracies().size() == 1 ? "-" : percent(entry.deviation());
   });
   add("balanced %", [](const Entry& entry) { return percent(entry.balanced_accuracy()); });
+  const auto add_measure = [&](const char* title, auto measure, double scale, int digits) {
+    const auto of = [&](const Entry& entry) { return entry.measures().*measure; };
+    const auto is_there = [&](const Entry& entry) { return of(entry).has_value(); };
+    if (std::none_of(comparison.entries.begin(), comparison.entries.end(), is_there)) return;
+    add(title, [&](const Entry& entry) {
+      return is_there(entry) ? decimals(scale * *of(entry), digits) : "-";
+    });
+  };
+  add_measure("AUC %", &ScoreMeasures::roc_auc, 100, 2);
+  add_measure("AP %", &ScoreMeasures::average_precision, 100, 2);
+  add_measure("log loss", &ScoreMeasures::log_loss, 1, 4);
   add("fit s", [](const Entry& entry) { return seconds_text(entry.fit_seconds()); });
   add("predict s", [](const Entry& entry) { return seconds_text(entry.predict_seconds()); });
   if (!comparison.legend().empty())
@@ -228,7 +218,7 @@ Cells comparison_table(const Comparison& comparison) {
   if (is_tuned(comparison))
     add("most often tuned to", [](const Entry& entry) { return most_common(entry.tuned()); });
 
-  Cells rows(comparison.entries.size() + 1);
+  TextRows rows(comparison.entries.size() + 1);
   for (const auto& column : columns) {
     for (std::size_t i = 0; i < rows.size(); ++i) rows[i].push_back(column[i]);
   }
@@ -238,14 +228,16 @@ Cells comparison_table(const Comparison& comparison) {
 std::string formatted(const Evaluation& evaluation, Format format) {
   if (format == Format::json) return json_text(json_of(evaluation));
   if (format == Format::csv) return csv_table(cells_of(json_of(evaluation)["classes"]));
-  if (format == Format::latex) return latex_table(class_table(evaluation.metrics));
+  if (format == Format::latex)
+    return latex_table(class_table(evaluation.metrics)) + '\n' +
+           latex_table(figure_table(evaluation));
   return text_table(figure_table(evaluation)) + '\n' + text_table(class_table(evaluation.metrics));
 }
 
 std::string formatted(const Comparison& comparison, Format format) {
   if (format == Format::json) return json_text(json_of(comparison));
   if (format == Format::csv) return csv_table(cells_of(json_of(comparison)));
-  const Cells table = comparison_table(comparison);
+  const TextRows table = comparison_table(comparison);
   const std::string legend = comparison.legend();
   if (format == Format::latex)
     return latex_table(table) + (legend.empty() ? "" : "\n" + latex_text(legend) + "\n");

@@ -43,6 +43,7 @@ struct Entry {
   // Each is a mean over the repeats.
   double accuracy() const;
   double balanced_accuracy() const;
+  ScoreMeasures measures() const;
   double fit_seconds() const;
   double predict_seconds() const;
 
@@ -75,17 +76,9 @@ struct Comparison {
 
 std::string settings_text(const Settings& settings);
 
-std::string percent(double fraction);
-
-/// Such as "converged after 12 iterations".
-std::string outcome(const FitReport& report);
-
-/// Empty unless the fit chose among candidates.
-Cells candidate_table(const FitReport& report);
-
-Cells figure_table(const Evaluation& evaluation);
-Cells class_table(const Metrics<std::string>& metrics);
-Cells comparison_table(const Comparison& comparison);
+TextRows figure_table(const Evaluation& evaluation);
+TextRows class_table(const Metrics<std::string>& metrics);
+TextRows comparison_table(const Comparison& comparison);
 
 std::string formatted(const Evaluation& evaluation, Format format);
 std::string formatted(const Comparison& comparison, Format format);

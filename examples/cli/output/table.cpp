@@ -1,6 +1,7 @@
 #include "output/table.hpp"
 
 #include <algorithm>
+#include <iomanip>
 #include <map>
 #include <utility>
 
@@ -37,7 +38,15 @@ std::size_t length_of(const std::string& text) {
 
 }  // namespace
 
-std::string text_table(const Cells& rows) {
+std::string decimals(double number, int digits) {
+  return concat(std::fixed, std::setprecision(digits), number);
+}
+
+std::string percent(double share, int digits) {
+  return decimals(100 * share, digits);
+}
+
+std::string text_table(const TextRows& rows) {
   std::vector<std::size_t> widths(rows[0].size());
   for (const auto& row : rows) {
     for (std::size_t j = 0; j < row.size(); ++j) widths[j] = std::max(widths[j], length_of(row[j]));
@@ -68,7 +77,7 @@ std::string csv_line(const std::vector<std::string>& cells) {
   return fit_for_output(joined(written, ","));
 }
 
-std::string csv_table(const Cells& rows) {
+std::string csv_table(const TextRows& rows) {
   std::string text;
   for (const auto& row : rows) text += csv_line(row) + '\n';
   return text;
@@ -94,7 +103,7 @@ std::string latex_text(const std::string& text) {
   return escaped(text, replacements);
 }
 
-std::string latex_table(const Cells& rows) {
+std::string latex_table(const TextRows& rows) {
   std::string text = "\\begin{tabular}{l" + std::string(rows[0].size() - 1, 'r') + "}\n\\hline\n";
   for (std::size_t i = 0; i < rows.size(); ++i) {
     std::vector<std::string> cells = rows[i];
@@ -104,7 +113,7 @@ std::string latex_table(const Cells& rows) {
   return text + "\\hline\n\\end{tabular}\n";
 }
 
-std::string html_table(const Cells& rows) {
+std::string html_table(const TextRows& rows) {
   std::string text = "<table>";
   for (std::size_t i = 0; i < rows.size(); ++i) {
     text += "<tr>";

@@ -6,12 +6,16 @@
 namespace discern::cli {
 
 /// A header row, and then the others. The first column is text, and the rest are set to the right.
-using Cells = std::vector<std::vector<std::string>>;
+using TextRows = std::vector<std::vector<std::string>>;
 
-std::string text_table(const Cells& rows);
-std::string csv_table(const Cells& rows);
-std::string latex_table(const Cells& rows);
-std::string html_table(const Cells& rows);
+/// A number with so many digits after its point, and a share in per cent without the sign.
+std::string decimals(double number, int digits);
+std::string percent(double share, int digits = 2);
+
+std::string text_table(const TextRows& rows);
+std::string csv_table(const TextRows& rows);
+std::string latex_table(const TextRows& rows);
+std::string html_table(const TextRows& rows);
 
 /// Cells are unchanged, but one that a spreadsheet would run gets an apostrophe in front, and a
 /// note.
