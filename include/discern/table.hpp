@@ -156,6 +156,7 @@ class Table {
   void set_name(Index column, std::string name) { columns_.at(column).name = std::move(name); }
 
   /// Says how a column's dates are written, where its cells would allow more than one order.
+  /// In a later table it takes the place of the order that training had.
   void set_date_order(Index column, std::optional<DateOrder> order) {
     columns_.at(column).date_order = order;
   }

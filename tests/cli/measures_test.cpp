@@ -84,7 +84,7 @@ TEST_CASE_METHOD(Churn, "A cost moves the answers to the class of least expected
     for (const Texts& row : predicted("--probabilities " + flags))
       REQUIRE((row[0] == "yes") == (std::stod(row[2]) > least));
   };
-  ok("discern train churn.csv -o m --cost yes=4");
+  CHECK_THAT(notes("discern train churn.csv -o m --cost yes=4"), says("without the costs"));
   check_flagged_from("", 0.2);
   check_flagged_from("--cost yes=9", 0.1);
   check_flagged_from("--cost no=3", 0.75);
@@ -189,4 +189,18 @@ TEST_CASE_METHOD(Churn, "--rank sorts the same lines, and explains that class", 
                  "--drop-incomplete"))
             .back() == "c0,");
   fails("discern predict m later.csv --rank yes", 2, "--keep");
+}
+
+TEST_CASE_METHOD(Shell, "The commands of the page on churn run, and rank the leavers first",
+                 "[cli]") {
+  ok("mkdir examples; ln -s '" DISCERN_TESTS
+     "/../examples/data' examples/data; "
+     "sed -n '/^```sh/,/^```$/p' '" DISCERN_TESTS
+     "/../docs/churn.md' | grep -v '^```\\|serve' > page; "
+     "bash -e page");
+  CHECK(json("discern evaluate churn.model test.csv --json")["roc_auc"] > 0.75);
+  const Texts calls = split(read("calls.csv"));
+  REQUIRE(calls.size() == 501);
+  CHECK(split(calls[1], ',').at(1) == "leaves");
+  CHECK(split(calls[500], ',').at(1) == "stays");
 }

@@ -66,7 +66,8 @@ TEST_CASE_METHOD(Shell, "Advice on running out of memory fits the data", "[cli][
           "not enough memory");
     return err;
   };
-  ok("seq 9000 | awk '{ print $1 % 2, $1 \":1\" }' > a.svm");
+  ok("seq 9000 | awk '{ print $1 % 2, $1 \":1\" }' > all.svm; head -7000 all.svm > a.svm");
+  fails("discern train all.svm -o m --method src", 1, "pass --project 1000, or choose a method");
   CHECK_THAT(advice("--method src"), says("wcsdlsr") && says("--float") && !says("--stream"));
   write("a.svm", hashed_texts(20'000, 124, 1));
   CHECK_THAT(advice("--float --kernel rbf --set gamma=1 --landmarks 20000"),

@@ -65,13 +65,25 @@ TEST_CASE_METHOD(Shell, "Dates whose order is in doubt need --dates, once", "[cl
   write("new.csv", sales_table(100, 2));
   const std::string flags = GENERATE("", "--stream", "--method trees", "--tune beta=0,1");
   CAPTURE(flags);
-  fails("discern train old.csv -o m " + flags, 1, "--dates \"sold\":dmy or --dates \"sold\":mdy\n");
+  fails("discern train old.csv -o m " + flags, 1, "--dates \"sold\":dmy, :mdy or :ymd\n");
   ok("discern train old.csv -o m --dates sold:dmy " + flags);
   CHECK(accuracy("m", "new.csv") > 0.97);
   CHECK(ok("printf 'x,sold\\n0,25/06/2023\\n0,2023-01-06\\n' | discern predict m -") ==
         "warm\ncold\n");
   fails("printf 'x,sold\\n0,06/25/2023\\n' | discern predict m -", 1, "line 2");
+  CHECK_THAT(err, says("--dates \"sold\":dmy, :mdy"));
+  for (const std::string more : {"", " --drop-incomplete"}) {
+    CHECK(ok("printf 'x,sold\\n0,06/25/2023\\n0,01/06/2023\\n' | discern predict m - --dates "
+             "sold:mdy" +
+             more) == "warm\ncold\n");
+  }
   fails("discern export m -o m.h", 1, "\"sold\" holds times");
   CHECK(json("discern compare old.csv --test new.csv --dates sold:dmy --methods wcsdlsr --json")
             [0]["accuracy"] > 0.97);
+}
+
+TEST_CASE_METHOD(Shell, "A word among dates is refused, until --dates makes it a gap", "[cli]") {
+  write("old.csv", ticket_table(100, 1) + "we crash,never,support\n");
+  fails("discern train old.csv -o m", 1, "on line 102, among dates; pass --dates \"opened\"");
+  CHECK_THAT(notes("discern train old.csv -o m --dates opened"), says("gaps in opened"));
 }

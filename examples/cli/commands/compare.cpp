@@ -31,11 +31,12 @@ std::vector<Entry> entries_of(const std::vector<std::string>& methods, const Arg
   return entries;
 }
 
-/// Of all the methods, those that would not have to make sparse samples dense.
+/// All the methods, but for those that would have to make many sparse samples dense.
 template <class Scalar>
 std::vector<std::string> suited_methods(const Samples<Scalar>& samples,
                                         const Arguments& arguments) {
-  if (!samples.is_sparse()) return AnyClassifier<>::methods();
+  if (!samples.is_sparse() || samples.rows * samples.width < 50'000'000)
+    return AnyClassifier<>::methods();
   std::vector<std::string> able = methods_with(&Capabilities::sparse, arguments);
   if (able.empty()) return AnyClassifier<>::methods();
   note("the data is sparse, so only " + joined(able, ", ") + " run; --methods can name others");
@@ -67,7 +68,7 @@ class Contest {
     try {
       entry.repeats.push_back(validate(model, splits, seed, progress));
     } catch (const InvalidInput& error) {
-      refuse(entry.method, ": ", error.what());
+      refuse(entry.method, ": ", with_flags(error.what()));
     } catch (const std::bad_alloc&) {
       refuse_for_memory(protocol_.samples(), model, arguments_);
     }

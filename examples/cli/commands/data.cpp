@@ -32,14 +32,35 @@ Dataset<Scalar> read_and_tell(const std::string& file, const ReadOptions& option
   return data;
 }
 
-void rethrow_for_file(const InvalidInput& error, const std::string& file,
-                      const FileSummary& summary, const std::vector<std::size_t>& dropped_rows) {
-  std::string text = error.what();
-  const bool names_column = starts_with(text, "column ") || starts_with(text, "\"");
-  if (!names_column && !starts_with(text, "the table ")) throw error;
-  const std::size_t start = text[0] == '"' ? 0 : text.find(' ') + 1;
+std::string with_flags(std::string text) {
+  // A message about a column starts with its name, or with "column" and its name.
+  const std::size_t start = starts_with(text, "column ") ? 7 : 0;
   const std::size_t close = text[start] == '"' ? text.find("\" ", start + 1) : start;
   const std::string column = text.substr(start, text.find(' ', close) - start);
+  const std::string orders = concat("--dates ", column, ":dmy, :mdy or :ymd");
+  if (text.find(", but it must hold dates") != std::string::npos)
+    return concat(text, "; if they are in another order, pass ", orders);
+  const std::pair<const char*, std::string> advice[] = {
+      {"give it the role of numbers", "pass --numbers " + column},
+      {"give it the role of times", "pass --dates " + column},
+      {"or that of a category", "or --categories " + column + " if it holds codes"},
+      {"give the order of its dates: dmy, mdy or ymd", "pass " + orders},
+      {"give the decimal mark", "pass --decimal point or --decimal comma"},
+      {"fit in memory, or leave that column out of the stream",
+       "leave out --stream, or pass --drop-columns " + column},
+      {"put a random projection in front of it", "pass --project 1000"},
+      {"y has only one class", "the labels have only one class"}};
+  for (const auto& [wish, flag] : advice) {
+    if (const std::size_t at = text.rfind(wish); at != std::string::npos)
+      text.replace(at, std::string_view(wish).size(), flag);
+  }
+  return text;
+}
+
+void rethrow_for_file(const InvalidInput& error, const std::string& file,
+                      const FileSummary& summary, const std::vector<std::size_t>& dropped_rows) {
+  std::string text = with_flags(error.what());
+  if (!starts_with(text, "column ") && !starts_with(text, "the table ")) refuse(text);
   if (const std::size_t at = text.rfind(" at row "); at != std::string::npos) {
     const std::size_t end = std::min(text.find_first_not_of("0123456789", at + 8), text.size());
     std::size_t row = parse_count(text.substr(at + 8, end - at - 8)).value_or(0);
@@ -49,18 +70,6 @@ void rethrow_for_file(const InvalidInput& error, const std::string& file,
     if (is_known) --jump;
     text.replace(at, end - at,
                  is_known ? concat(" on line ", jump->second + row - jump->first) : "");
-  }
-  const std::pair<const char*, std::string> advice[] = {
-      {"give it the role of numbers", "pass --numbers " + column},
-      {"or that of a category", "or --categories " + column + " if it holds codes"},
-      {"give the order of its dates: dmy, mdy or ymd",
-       concat("pass --dates ", column, ":dmy or --dates ", column, ":mdy")},
-      {"fit in memory, or leave that column out of the stream",
-       "leave out --stream, or pass --drop-columns " + column},
-      {"give the decimal mark", "pass --decimal point or --decimal comma"}};
-  for (const auto& [wish, flag] : advice) {
-    if (const std::size_t at = text.rfind(wish); at != std::string::npos)
-      text.replace(at, std::string_view(wish).size(), flag);
   }
   throw DataError(file, text);
 }

@@ -47,8 +47,10 @@ void tell(const FileSummary& summary);
 template <class Scalar>
 Dataset<Scalar> read_and_tell(const std::string& file, const ReadOptions& options);
 
-/// Throws again what the library has said of a table's cell, with the file's line for its row and
-/// the flags for its advice. Any other error passes as it is.
+/// A message of the library's, with flags for its advice.
+std::string with_flags(std::string text);
+
+/// Throws such a message again. If it is about a table's cell, it gets the file and the line.
 [[noreturn]] void rethrow_for_file(const InvalidInput& error, const std::string& file,
                                    const FileSummary& summary,
                                    const std::vector<std::size_t>& dropped_rows);

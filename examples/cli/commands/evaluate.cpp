@@ -7,6 +7,7 @@
 #include "commands/decisions.hpp"
 #include "commands/features.hpp"
 #include "output/output_file.hpp"
+#include "output/training.hpp"
 #include "terminal.hpp"
 
 namespace discern::cli {
@@ -102,6 +103,7 @@ void evaluate_model(const Arguments& arguments) {
   }
 
   Evaluation result{model.method(), data.summary.description, model.report(),
+                    estimate_lines(model.report(), !model.costs().empty()),
                     most_important(model, plan_of(model))};
   if (strangers < truth.size()) {
     const auto start = std::chrono::steady_clock::now();

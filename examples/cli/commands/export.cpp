@@ -21,7 +21,8 @@ void export_c(const AnyClassifier<double>& model, const Arguments& arguments) {
   try {
     exported.stages = model.stages();
   } catch (const InvalidInput& error) {
-    if (plan.schema && plan.schema->has_parts()) refuse(error.what(), " with --drop-columns");
+    if (std::string_view(error.what()).find("leave that column out") != std::string_view::npos)
+      refuse(error.what(), " with --drop-columns");
     refuse(error.what(), model.fitted_method() != model.method()
                              ? "; train with --set family=exportable"
                              : "; -o FILE.npz writes what any model has learned");

@@ -33,7 +33,7 @@ std::vector<std::string> table_remarks(const Schema& schema, bool with_unused) {
   for (Index j = 0; j < schema.input_count(); ++j) {
     const SchemaColumn& column = schema.input(j);
     if (column.role == Role::category) names["categories in "].push_back(schema.name_of(j));
-    if (column.role == Role::words) names["text in "].push_back(schema.name_of(j));
+    if (column.role == Role::words) names["free text in "].push_back(schema.name_of(j));
     if (column.role == Role::time) names["dates or times in "].push_back(schema.name_of(j));
     if (column.gap_share > 0) names["gaps in "].push_back(schema.name_of(j));
   }

@@ -1,5 +1,6 @@
 #include <iomanip>
 #include <iostream>
+#include <set>
 
 #include "commands/commands.hpp"
 #include "commands/decisions.hpp"
@@ -52,12 +53,12 @@ void show_inputs(const AnyClassifier<double>& model, const FilePlan& plan) {
   for (const std::string& line : table_remarks(*plan.schema)) show("table", line);
 }
 
-void show_training(const FitReport& report) {
+void show_training(const FitReport& report, bool has_costs) {
   show("training", outcome(report));
   for (const std::string& adjustment : report.notes) show("note", adjustment);
   for (const std::string& warning : report.warnings) show("warning", warning);
   for (const std::string& line : candidate_lines(report)) show("candidate", line);
-  for (const std::string& line : estimate_lines(report)) show("estimate", line);
+  for (const std::string& line : estimate_lines(report, has_costs)) show("estimate", line);
 }
 
 struct UsedOption {
@@ -70,7 +71,9 @@ std::vector<UsedOption> used_options(const AnyClassifier<double>& model) {
   for (const auto& [name, value] : model.report().chosen) chosen[name] = concat(value);
   if (chosen.erase("penalty_scaled") > 0) chosen["penalty"] = chosen_penalty(model.report());
   std::vector<UsedOption> used;
+  std::set<std::string> names;
   for (const OptionInfo& option : model.describe_options()) {
+    if (!names.insert(option.name).second) continue;  // A wrapper has a seed too.
     const bool automatic = option.value == "auto" && chosen.count(option.name) > 0;
     used.push_back({option.name, automatic ? chosen[option.name] : option.value, automatic});
     chosen.erase(option.name);
@@ -118,7 +121,7 @@ void info(const Arguments& arguments) {
   show("probabilities", yes_or_no(model.has_probabilities()));
   show("holds samples", yes_or_no(holds_samples(model)));
   show_costs(model);
-  show_training(model.report());
+  show_training(model.report(), !model.costs().empty());
   const Ranking ranking = most_important(model, plan);
   if (!ranking.empty()) std::cout << "most important features\n";
   for (const auto& [name, share] : ranking) show(concat("  ", percent(share), "%"), name);

@@ -62,18 +62,18 @@ Trained<Scalar> train_in_memory(const std::string& method, const Arguments& argu
   return {model, plan};
 }
 
-void tell_of_fit(const FitReport& report, const std::vector<OptionInfo>& options) {
+template <class Scalar>
+void tell_of_fit(const AnyClassifier<Scalar>& model) {
+  const FitReport& report = model.report();
+  const std::vector<OptionInfo> options = model.describe_options();
   for (const std::string& line : candidate_lines(report)) note(line);
-  const std::string penalty = chosen_penalty(report);
-  const bool was_given = std::any_of(options.begin(), options.end(), [](const OptionInfo& option) {
-    return option.name == "penalty" && option.value != "auto";
-  });
-  if (!penalty.empty() && !was_given) {
-    note(concat("the penalty is ", penalty,
-                penalty == "scaled" ? " to each feature's spread" : " over the features"));
-  }
+  const bool was_left_open = std::any_of(
+      options.begin(), options.end(),
+      [](const OptionInfo& option) { return option.name == "penalty" && option.value == "auto"; });
+  if (was_left_open && chosen_penalty(report) == "scaled")
+    note("the penalty is scaled to each feature's spread");
   for (const std::string& adjustment : report.notes) note(adjustment);
-  for (const std::string& line : estimate_lines(report)) note(line);
+  for (const std::string& line : estimate_lines(report, !model.costs().empty())) note(line);
   for (const std::string& warning : report.warnings) warn(warning);
 }
 
@@ -86,7 +86,7 @@ void train_in(const std::string& method, const Arguments& arguments) {
     for (const std::string& line : table_remarks(*schema)) note(line);
   }
   model.metadata() = stored_form(plan);
-  tell_of_fit(model.report(), model.describe_options());
+  tell_of_fit(model);
   std::ostringstream file;
   model.save(file);
   write_output(arguments.output, file.str());

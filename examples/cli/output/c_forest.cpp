@@ -108,7 +108,7 @@ void add_c_forest(const std::string& name, const Forest& forest, CWriter& out) {
   std::vector<int> bins;
   for (const auto& number : forest.numbers) {
     numbers.push_back(c_braces(number.column, cuts.size(), number.cuts.size()));
-    cuts.insert(cuts.end(), number.cuts.begin(), number.cuts.end());
+    for (const double cut : number.cuts) cuts.push_back(out.kept_cut(cut));
   }
   for (const auto& category : forest.categories) {
     categories.push_back(c_braces(category.column, category.other, category.width, keys.size(),
@@ -126,8 +126,8 @@ void add_c_forest(const std::string& name, const Forest& forest, CWriter& out) {
   out.add_array("@_split", name + "_splits", linked_splits(forest), "{0, 0, 0, {0, 0}}");
   out.add_array("int16_t", name + "_values", forest.values);
   out.add_reals(name + "_base", forest.base);
-  out.add("static const @_forest @_", name, " = {\n  ", numbers.size(), ", ", categories.size(), ", ",
-          forest.tree_count(), ", ", forest.output_count(), ",\n");
+  out.add("static const @_forest @_", name, " = {\n  ", numbers.size(), ", ", categories.size(),
+          ", ", forest.tree_count(), ", ", forest.output_count(), ",\n");
   for (const char* table :
        {"numbers", "cuts", "categories", "keys", "bins", "starts", "splits", "values", "base"})
     out.add("  @_", name, "_", table, ",\n");

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "readers/cells.hpp"
+
 namespace discern::cli {
 namespace {
 
@@ -54,6 +56,14 @@ std::string CWriter::real(double value) const {
   if (std::isfinite(value) && std::abs(value) > std::numeric_limits<float>::max())
     refuse("the model holds ", value, ", which does not fit a float; leave out --float");
   return c_constant(static_cast<float>(value)) + '$';
+}
+
+double CWriter::kept_cut(double cut) const {
+  if (!single_ || !(std::abs(cut) < std::numeric_limits<float>::max())) return cut;
+  // The value with few digits that rounds to the same float would count as not above it.
+  const auto rounded = static_cast<float>(cut);
+  const bool is_above = parse_number(c_constant(rounded)) > cut;
+  return is_above ? std::nextafter(rounded, -std::numeric_limits<float>::max()) : rounded;
 }
 
 void CWriter::add_text(const std::string& text) {

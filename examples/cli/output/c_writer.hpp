@@ -35,6 +35,10 @@ class CWriter {
   /// A constant of the type @_real. Infinity becomes the largest number, which -Ofast can handle.
   std::string real(double value) const;
 
+  /// A constant that the same values lie above as above `cut`. In float that holds for values of
+  /// up to six digits.
+  double kept_cut(double cut) const;
+
   /// `static const TYPE @_NAME[]` of whole numbers, or of constants as text. C has no empty arrays,
   /// so `filler` stands in one.
   template <class Item>

@@ -210,7 +210,7 @@ std::string html_report(const Evaluation& evaluation) {
           section("Gains", gains_tables(evaluation)) +
           section("Calibration", calibration_chart(evaluation)) +
           section("The features that matter most", importance_chart(evaluation.importances)) +
-          section("What training expected", paragraphs(estimate_lines(evaluation.training))) +
+          section("What training expected", paragraphs(evaluation.expected)) +
           section("Candidates", candidates(evaluation.training)) +
           section("Convergence",
                   convergence(outcome(evaluation.training), 0, evaluation.training)) +

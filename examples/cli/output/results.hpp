@@ -20,6 +20,7 @@ struct Evaluation {
   std::string method;
   std::string description;
   FitReport training;
+  std::vector<std::string> expected;  ///< What training said of new rows.
   Ranking importances;
   Metrics<std::string> metrics = {};
   std::vector<std::pair<std::string, double>> figures = {};

@@ -64,13 +64,13 @@ TextRows candidate_table(const FitReport& report) {
   return rows;
 }
 
-std::vector<std::string> estimate_lines(const FitReport& report) {
+std::vector<std::string> estimate_lines(const FitReport& report, bool has_costs) {
   if (!report.held_out) return {};
   const Estimate& held = *report.held_out;
-  std::vector<std::string> lines = {concat("held-out accuracy ",
-                                           with_interval(held.accuracy, held.accuracy_interval),
-                                           ", where always guessing the largest class gets ",
-                                           percent(held.largest_class_share, 1), "%")};
+  std::vector<std::string> lines = {concat(
+      "held-out accuracy ", with_interval(held.accuracy, held.accuracy_interval),
+      has_costs ? " without the costs" : "", ", where always guessing the largest class gets ",
+      percent(held.largest_class_share, 1), "%")};
   if (held.roc_auc)
     lines.push_back("held-out ROC AUC " + with_interval(*held.roc_auc, held.roc_auc_interval));
   lines.push_back(concat("95 in 100 tests on ", held.test_rows(),

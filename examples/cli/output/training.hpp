@@ -19,7 +19,7 @@ std::vector<std::string> candidate_lines(const FitReport& report);
 TextRows candidate_table(const FitReport& report);
 
 /// How the model should do on new rows. Empty if the fit held none out.
-std::vector<std::string> estimate_lines(const FitReport& report);
+std::vector<std::string> estimate_lines(const FitReport& report, bool has_costs);
 
 /// Adds all of that to an object.
 void add_training(const FitReport& report, Json& json);

@@ -12,7 +12,6 @@ namespace discern::cli {
 inline constexpr std::size_t most_features = 1'000'000;
 inline constexpr std::size_t most_sparse_features = std::size_t{1} << 24U;
 inline constexpr std::size_t most_classes = 20'000;
-inline constexpr std::size_t most_levels = 100'000;  // In one column.
 inline constexpr std::size_t longest_label = 1'000;
 inline constexpr std::size_t longest_line = std::size_t{32} << 20U;
 // In a row. A spreadsheet has half as many.

@@ -180,8 +180,12 @@ class Schema {
 
   /// Calls `use(row, value)` with what each cell is to input `i`. Each text is read once.
   template <typename Use>
-  void read(Index i, const Cells& cells, const Use& use) const {
-    const SchemaColumn& column = input(i);
+  void read(Index i, const Table::Column& given, const Use& use) const {
+    std::optional<SchemaColumn> reordered;
+    if (given.date_order && input(i).has_dates())
+      reordered.emplace(input(i)).timeline.order = given.date_order;
+    const SchemaColumn& column = reordered ? *reordered : input(i);
+    const Cells& cells = *given.cells;
     std::vector<std::optional<double>> of_text;
     of_text.reserve(cells.texts().size());
     for (const std::string& text : cells.texts()) of_text.push_back(column.read(text));
@@ -253,7 +257,7 @@ Matrix<Scalar> Schema::encode(Table table) const {
     detail::WordScores::Scratch scratch;
     std::string digits;
     if (column.has_dates()) earlier.resize(codes.rows(), detail::not_a_number);
-    read(i, cells, [&](Index row, double value) {
+    read(i, given[places[i]], [&](Index row, double value) {
       const auto set = [&](Index k, double code) {
         own[k * codes.rows() + row] = static_cast<Scalar>(code);
       };
@@ -278,7 +282,7 @@ inline std::vector<ColumnNote> Schema::inspect(const Table& table) const {
         input(i).role == Role::category ? input(i).new_level() : detail::infinity;
     Index new_levels = 0, gaps = 0;
     std::string example;
-    read(i, cells, [&](Index row, double value) {
+    read(i, table.columns()[places[i]], [&](Index row, double value) {
       gaps += std::isnan(value) ? 1 : 0;
       if (value == unknown && new_levels++ == 0) example = text_at(cells, row);
     });

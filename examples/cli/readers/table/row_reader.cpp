@@ -44,13 +44,7 @@ RowReader::RowReader(const Layout& table, const ReadOptions& options, RowSink& s
       dialect_(table.dialect),
       largest_(sink.largest()),
       values_(plan_.features.size()) {
-  if (!options.expected) plan_training_features();
-  for (std::size_t k = 0; options.expected && k < plan_.features.size(); ++k) {
-    const SchemaColumn& input = input_of(*options.expected, k);
-    features_.push_back({plan_.features[k], input.role == Role::number, &input});
-  }
-  if (options.expected && options.expected->schema)
-    sink.outline = outline_of(*options.expected->schema);
+  options.expected ? plan_later_features(*options.expected) : plan_training_features();
 
   Places numeric;
   for (const Feature& feature : features_) {
@@ -91,6 +85,20 @@ void RowReader::plan_training_features() {
     sink_.outline.add(names[column], Cells(), roles[column]);
   for (const auto& [column, order] : plan_.date_orders) {
     if (column < roles.size()) sink_.outline.set_date_order(static_cast<Index>(column), order);
+  }
+}
+
+void RowReader::plan_later_features(const FilePlan& model) {
+  if (model.schema) sink_.outline = outline_of(*model.schema);
+  for (std::size_t k = 0; k < plan_.features.size(); ++k) {
+    const SchemaColumn* input = &input_of(model, k);
+    const auto given = plan_.date_orders.find(plan_.features[k]);
+    if (given != plan_.date_orders.end()) {
+      sink_.outline.set_date_order(model.schema->inputs()[k], given->second);
+      judges_.emplace_back(*input).timeline.order = given->second;
+      input = &judges_.back();
+    }
+    features_.push_back({plan_.features[k], input->role == Role::number, input});
   }
 }
 

@@ -35,6 +35,7 @@ class RowReader {
   };
 
   void plan_training_features();
+  void plan_later_features(const FilePlan& model);
   void find_sparse_form();
 
   Outcome convert(const Record& row);
