@@ -24,6 +24,7 @@ discern_example(predict_only discern_speed)
 discern_example(npy_folder discern_numerics discern_npy)
 discern_example(benchmark/time_method discern_numerics discern_npy)
 discern_example(benchmark/time_table discern_numerics discern_npy)
+discern_example(benchmark/time_sentence discern_numerics)
 discern_example(benchmark/time_kernels discern_numerics)
 
 if(discern_missing_packages)

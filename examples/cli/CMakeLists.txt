@@ -7,7 +7,8 @@ add_library(discern_commands STATIC
   commands/export.cpp commands/features.cpp commands/fitting.cpp commands/info.cpp
   commands/predict.cpp commands/protocol.cpp commands/recipe.cpp commands/spool.cpp commands/stream.cpp
   commands/train.cpp commands/transform.cpp
-  output/c_cells.cpp output/c_forest.cpp output/c_header.cpp output/c_stages.cpp output/c_writer.cpp
+  output/c_cells.cpp output/c_forest.cpp output/c_header.cpp output/c_stages.cpp
+  output/c_times.cpp output/c_writer.cpp
   output/chart.cpp output/curves.cpp output/numpy.cpp output/output_file.cpp
   output/report.cpp output/results.cpp output/table.cpp output/training.cpp)
 target_link_libraries(discern_commands

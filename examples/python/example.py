@@ -13,12 +13,12 @@ print(discern.load("wine.model").predict(X.head()))
 
 random = np.random.default_rng(0)
 customers = pd.DataFrame(
-    {"plan": random.choice(["Monthly", "Yearly"], 2000), "months": random.integers(1, 60, 2000)}
+    {
+        "plan": random.choice(["Monthly", "Yearly"], 2000),
+        "bill": random.uniform(20, 120, 2000).round(),
+    }
 )
-left = (
-    random.random(2000)
-    < np.where(customers["plan"] == "Monthly", 0.4, 0.1) - customers["months"] / 300
-)
+left = random.random(2000) < np.where(customers["plan"] == "Monthly", customers["bill"] / 150, 0.05)
 
 model = discern.BoostedTrees(costs={True: 4}).fit(customers, left)
 print(model.report_.held_out)

@@ -51,7 +51,7 @@ class Cells {
     if (text.empty()) return push(detail::not_a_number);
     int place = texts_.find(text);
     if (place == no_text) {
-      if (const std::optional<double> number = detail::spelled_number(text)) return push(*number);
+      if (const std::optional<double> number = detail::held_number(text)) return push(*number);
       place = texts_.add(text);
     }
     places_.resize(numbers_.size(), no_text);
@@ -127,7 +127,9 @@ class Table {
     cells.reserve(detail::count(values));
     for (const auto& value : values) {
       if constexpr (std::is_arithmetic_v<Value>) {
-        cells.push(static_cast<double>(value));
+        const auto number = static_cast<double>(value);
+        std::is_integral_v<Value>&& number >= 0x1p53 ? cells.push(std::to_string(value))
+                                                     : cells.push(number);
       } else {
         cells.push(std::string_view(value));
       }

@@ -151,3 +151,36 @@ TEST_CASE_METHOD(Exported, "The stack of a header does not grow with the levels"
   ok("head -300 wide.tsv > few.tsv");
   check_against("--scores", 1e-7, "few.tsv");
 }
+
+TEST_CASE_METHOD(Exported, "A header reads times and long codes as the program does", "[cli]") {
+  const auto orders = [](int rows, int years) {
+    const Texts months = {"Jan", "February", "MAR", "apr"}, zones = {"", "Z", "+02:00", "-0330"};
+    Noise noise(rows);
+    std::ostringstream text;
+    text << "sold\tat\tcard\tsent\tfate\n";
+    for (int i = 0; i < rows; ++i) {
+      const int year = 2023 + noise.below(years), month = noise.below(4), day = 1 + noise.below(20);
+      const int hour = noise.below(24), wait = noise.below(8), card = noise.below(years);
+      if (i % 3 == 0) text << day << '/' << month + 1 << '/' << year;
+      if (i % 3 == 1) text << months[month] << ' ' << day << ", " << year;
+      if (i % 3 == 2)
+        text << (i % 5 == 0 ? "9999-12-31"
+                            : std::to_string(day) + '.' + std::to_string(month + 1) + '.' +
+                                  std::to_string(year));
+      text << '\t' << (hour + 11) % 12 + 1 << (hour < 12 ? ":15 am" : ":45:10 PM")
+           << "\t900000000000000000" << card << '\t' << year << "-0" << month + 1 << '-'
+           << day + wait << 'T' << hour << ":30:07.25" << zones[noise.below(years)] << '\t'
+           << (wait + month + card + hour / 6 + day % 7 / 3 + noise() > 8 ? "back\n" : "kept\n");
+    }
+    return text.str();
+  };
+  write("orders.tsv", orders(500, 3));
+  write("later.tsv", orders(200, 4));
+  ok("discern train orders.tsv -o m --categories card --method " +
+     std::string(GENERATE("wcsdlsr", "trees")));
+  compile("");
+  check_against("--scores", 1e-7, "later.tsv");
+  ok("printf '30/2/2024\\t25:00\\t9000000000000000003\\t\\n' | ./use");
+  CHECK(err == "uung\n");
+  fails("discern export m -o model.h --float", 1, "leave out --float");
+}

@@ -62,6 +62,20 @@ TEST_CASE("A level is the same in any case, padding or spelling of its number", 
   CHECK(learn_schema(table).input(0).levels() == Texts{"EU", "NA"});
 }
 
+TEST_CASE("Codes with more digits than a double keeps are different levels", "[table]") {
+  const std::int64_t code = (std::int64_t{1} << 60) + 1;
+  Table table;
+  table.add("c", std::vector{code, code, code + 1, code + 1}, Role::category);
+  const auto schema = std::make_shared<const Schema>(learn_schema(table));
+  Table later;
+  later.add("c", Texts{std::to_string(code + 1), std::to_string(code), std::to_string(code + 2)});
+  CHECK(schema->encode(later) == Eigen::Vector3d(1, 0, 2));
+  Row row(schema);
+  row.set("c", code + 1);
+  CHECK(row.codes<double>()(0) == 1);
+  CHECK(codes_of({"1e18", "5", "7"}, {"2000000000000000000"})(0) == 2e18);
+}
+
 TEST_CASE("Amounts are numbers, and a doubtful mark is refused", "[table]") {
   const auto values = [](const Texts& cells) { return codes_of(cells, cells); };
   CHECK(values({"$12,345", "-$7.50", "($1,000,000)"}) == Eigen::Vector3d(12345, -7.5, -1e6));

@@ -220,7 +220,7 @@ TEMPLATE_TEST_CASE("Trends stop at the ends of training, and weeks go on", "[tim
   CHECK(served.predict(later) == std::vector{0, 0, 1, 1});
   CHECK(model.feature_count() == 1);
   CHECK(model.feature_importances().size() == 1);
-  CHECK_THROWS_WITH(served.stages(), says("\"sold\" holds times"));
+  CHECK(model.capabilities().exportable);
   Row row = served.row();
   row.set("sold", "2025-12-06");
   CHECK(served.decision_function(row) == served.decision_function(later.take({2})));

@@ -193,7 +193,11 @@ static inline int @_read_level(const @_rule *rule, @_text cell, double *code) {
     else last = middle;
   }
   if (is_number) {
-    if (first < end && @_spellings[first].number == number) found = @_spellings[first].code;
+    /* A level that has its word too is a code with more digits than a double keeps. */
+    const int is_long = *cell.at != '0' && cell.at + strspn(cell.at, "0123456789") >= cell.end;
+    for (long i = first; i < end && found == rule->levels && @_spellings[i].number == number; ++i) {
+      if (!is_long || !@_spellings[i].word || @_is(cell, @_spellings[i].word)) found = @_spellings[i].code;
+    }
   } else {
     int is_exact = 0;
     for (long i = first; i < end && !is_exact && @_compare(cell, @_spellings[i].word) == 0; ++i) {

@@ -44,11 +44,14 @@ void add_c_cells(const Schema& schema, CWriter& out) {
     const std::size_t first = spellings.size();
     std::size_t first_word = first;
     for (const Spelling& level : spellings_of(column)) {
-      spellings.push_back(level.number ? c_braces(level.code, c_double(*level.number), "NULL")
-                                       : c_braces(level.code, 0, c_string(level.word)));
+      const bool needs_word = !level.number || detail::is_long_code(level.word);
+      spellings.push_back(c_braces(level.code, level.number ? c_double(*level.number) : "0",
+                                   needs_word ? c_string(level.word) : "NULL"));
       first_word += level.number ? 1 : 0;
     }
-    rules.push_back(c_braces(is_category ? "'c'" : "'n'",
+    rules.push_back(c_braces(is_category                 ? "'c'"
+                             : column.role == Role::time ? "'t'"
+                                                         : "'n'",
                              column.decimal_mark == 0 ? "0" : concat("'", column.decimal_mark, "'"),
                              column.words_are_gaps ? 1 : 0, c_string(column.unit),
                              column.levels().size(), first, first_word, spellings.size()));
@@ -61,7 +64,9 @@ void add_c_cells(const Schema& schema, CWriter& out) {
     out.add_array("@_spelling", "spellings", spellings, "{0, 0, NULL}");
     out.add(c_code::levels);
   }
+  if (schema.has_parts()) add_c_time_cells(schema, out);
   out.add(c_code::read_start,
+          schema.has_parts() ? "rule->role == 't' ? @_read_time(feature, cell, &number) : " : "",
           has_categories ? "rule->role == 'c' ? @_read_level(rule, cell, &number) : " : "",
           c_code::read_end);
 }

@@ -88,6 +88,8 @@ bool suits_float(const std::vector<Stage<double>>& stages, std::vector<double> t
 }
 
 void check_float(const ExportedModel& model) {
+  if (model.schema && model.schema->has_parts())
+    refuse("a float cannot hold a date with its time of day; leave out --float");
   std::vector<double> means;
   for (Index i = 0; model.schema && i < model.feature_count; ++i)
     means.push_back(model.schema->input(i).mean);
@@ -110,11 +112,23 @@ void add_c_columns(const Schema& schema, CWriter& out) {
 }
 
 void add_c_scores(const ExportedModel& model, CWriter& out) {
-  const std::string run = add_c_stages(model.stages, model.feature_count, out);
-  out.add(model.schema ? c_code::fill : "", "\n/* Fills in one score for each label. */\n",
-          "static inline void @_scores(const @_real *x, @_real *scores) {\n",
-          model.schema ? "  @_real filled[@_feature_count];\n  @_fill(x, filled);\n" : "", "  ",
-          run, model.schema ? "(filled" : "(x", ", scores);\n}\n", c_code::finite_scores);
+  const bool has_times = model.schema && model.schema->has_parts();
+  const Index codes = has_times ? model.schema->code_count() : model.feature_count;
+  const std::string run = add_c_stages(model.stages, codes, out);
+  std::string steps, input = "x";
+  if (model.schema) {
+    out.add(c_code::fill);
+    steps = "  @_real filled[@_feature_count];\n  @_fill(x, filled);\n";
+    input = "filled";
+  }
+  if (has_times) {
+    add_c_codes(*model.schema, out);
+    steps += concat("  @_real codes[", codes, "];\n  @_to_codes(filled, codes);\n");
+    input = "codes";
+  }
+  out.add("\n/* Fills in one score for each label. */\n",
+          "static inline void @_scores(const @_real *x, @_real *scores) {\n", steps, "  ", run, "(",
+          input, ", scores);\n}\n", c_code::finite_scores);
 }
 
 void add_c_probabilities(const Calibration& calibration, CWriter& out) {

@@ -27,6 +27,10 @@ std::string c_header(const ExportedModel& model, const std::string& prefix, bool
 /// @_read and @_level.
 void add_c_cells(const Schema& schema, CWriter& out);
 
+/// For a schema with times: @_read_time, and @_to_codes, which makes what the stages start from.
+void add_c_time_cells(const Schema& schema, CWriter& out);
+void add_c_codes(const Schema& schema, CWriter& out);
+
 /// All that the stages need, and a function of x and `out` that runs them. Returns its name.
 std::string add_c_stages(const std::vector<Stage<double>>& stages, Index inputs, CWriter& out);
 

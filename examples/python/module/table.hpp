@@ -14,14 +14,15 @@
 
 namespace discern::python {
 
-/// False if `value` is neither a text, a float, an int nor None.
+/// False if `value` is neither a text, a float, an int that a float holds, nor None.
 inline bool push_cell(Cells& cells, nb::handle value) {
   std::string_view text;
   double number = std::numeric_limits<double>::quiet_NaN();
-  const bool is_number = PyFloat_Check(value.ptr()) || PyLong_Check(value.ptr());
+  const bool is_float = PyFloat_Check(value.ptr()), is_int = PyLong_Check(value.ptr());
   if (nb::try_cast(value, text)) {
     cells.push(text);
-  } else if (value.is_none() || (is_number && nb::try_cast(value, number))) {
+  } else if (value.is_none() || ((is_float || is_int) && nb::try_cast(value, number) &&
+                                 (is_float || number < 0x1p53))) {
     cells.push(number);
   } else {
     return false;
@@ -38,6 +39,11 @@ inline void bind_table(nb::module_& module) {
       .value("group", Role::group)
       .value("left_out", Role::left_out);
 
+  nb::enum_<DateOrder>(module, "DateOrder")
+      .value("ymd", DateOrder::ymd)
+      .value("dmy", DateOrder::dmy)
+      .value("mdy", DateOrder::mdy);
+
   nb::class_<Table>(module, "Table")
       .def(nb::init())
       .def("add_numbers",
@@ -45,7 +51,8 @@ inline void bind_table(nb::module_& module) {
              table.add(name, Cells(vector_of(numbers)));
            })
       .def("add_objects",
-           [](Table& table, const std::string& name, const nb::list& values, nb::handle as_cell) {
+           [](Table& table, const std::string& name, const nb::typed<nb::list, nb::object>& values,
+              nb::handle as_cell) {
              Cells cells;
              cells.reserve(static_cast<Index>(values.size()));
              for (const nb::handle value : values) {
@@ -54,13 +61,17 @@ inline void bind_table(nb::module_& module) {
              }
              table.add(name, std::move(cells));
            })
-      .def("set_role", [](Table& table, Index column, Role role) { table.set_role(column, role); });
+      .def("set_role", [](Table& table, Index column, Role role) { table.set_role(column, role); })
+      .def("set_date_order", [](Table& table, Index column, DateOrder order) {
+        table.set_date_order(column, order);
+      });
 
   nb::class_<SchemaColumn>(module, "Column")
       .def_ro("name", &SchemaColumn::name)
       .def_ro("role", &SchemaColumn::role)
       .def_ro("reason", &SchemaColumn::reason)
       .def_ro("words_are_gaps", &SchemaColumn::words_are_gaps)
+      .def_prop_ro("date_order", [](const SchemaColumn& column) { return column.timeline.order; })
       .def_prop_ro("levels", &SchemaColumn::levels);
   nb::class_<Schema>(module, "Schema")
       .def_prop_ro("columns", &Schema::columns)

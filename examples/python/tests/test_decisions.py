@@ -108,7 +108,9 @@ def test_probabilities_and_an_estimate_come_with_no_parameter(rare, Kind, tmp_pa
     )
 
     estimate = model.report_.held_out
-    assert estimate.rows == 600 and estimate.largest_class_share == pytest.approx(1 - y[:600].mean())
+    # Auto judges a kernel on as few folds as will do, and the estimate is of the rows that all saw.
+    assert estimate.rows >= (250 if Kind is discern.Auto else 600)
+    assert estimate.largest_class_share == pytest.approx(1 - y[:600].mean(), abs=1 / estimate.rows)
     low, high = estimate.roc_auc_interval
     assert 0.5 < low < roc_auc_score(y[600:], chances[:, 1]) < high
     assert estimate.log_loss == pytest.approx(log_loss(y[600:], chances), abs=0.08)

@@ -93,6 +93,16 @@ def test_numbers_that_are_held_as_text_are_numbers(table):
     np.testing.assert_allclose(scores(text, y), scores(frame, y), atol=1e-9)
 
 
+def test_codes_too_long_for_a_float_stay_apart():
+    y = np.arange(60) % 3
+    frame = pd.DataFrame({"card": 2**60 + y})
+    forms = [frame, frame.astype("Int64"), frame.astype("category"), frame.astype(str)]
+    forms.append(pl.DataFrame({"card": 2**60 + y}))
+    for each in forms:
+        model = discern.BoostedTrees(roles={"card": "category"}).fit(each, y)
+        assert [model.score(other, y) for other in forms] == [1] * 5
+
+
 def test_other_spellings_are_the_same_level(table):
     frame, y = table
     model = discern.Ridge().fit(frame, y)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from sklearn.base import clone
 
 pytestmark = pytest.mark.filterwarnings("error::discern.ColumnWarning")
 
@@ -94,6 +95,16 @@ def test_every_type_of_date_is_a_time(visits):
         np.testing.assert_allclose(fitted.decision_function(when), expected)
 
 
+def test_the_order_of_doubtful_dates_is_asked_for_and_saved(visits, tmp_path):
+    when, y = (each[visits[0].dt.day <= 12] for each in visits)
+    written = when.dt.strftime("%m/%d/%Y").to_frame()
+    with pytest.raises(ValueError, match=r'column "when".*"time:mdy"'):
+        discern.BoostedTrees().fit(written, y)
+    discern.BoostedTrees(roles={"when": "time:mdy"}).fit(written, y).save(tmp_path / "model")
+    loaded = discern.load(tmp_path / "model")
+    assert loaded.score(when, y) == clone(loaded).fit(written, y).score(when, y) == 1
+
+
 def test_the_hour_is_that_on_the_local_clock(visits):
     hours = np.random.default_rng(1).integers(4, 24, 400)
     when, y = visits[0] + pd.to_timedelta(hours, "h"), hours >= 18
@@ -108,7 +119,7 @@ def test_a_missing_time_is_a_gap(visits):
     for each in [when, when.dt.date, when.dt.tz_localize("UTC")]:
         model = discern.Ridge().fit(each, y)
         assert model.score(each, y) == 1
-        assert model.explain(each[y])[0].reasons[0].value == "(missing)"
+        assert model.explain(each)[y.argmax()].reasons[0].value == "(missing)"
 
 
 def test_times_and_numbers_do_not_stand_for_each_other(visits):

@@ -128,7 +128,8 @@ class Classifier : public Predictor<Scalar, Label> {
   Capabilities capabilities() const {
     Capabilities can = recipe_.model->capabilities();
     if (!this->is_fitted()) return can;
-    if (this->schema() && this->schema()->has_parts()) can.exportable = false;
+    if (this->schema() && this->schema()->first_with(Role::words) != Schema::no_input)
+      can.exportable = false;
     can.keeps_samples = can.keeps_samples || model().capabilities().keeps_samples;
     return can;
   }

@@ -18,15 +18,12 @@ inline SchemaPointer schema_of_numbers(Index inputs) {
   return std::make_shared<const Schema>(std::vector<SchemaColumn>(inputs));
 }
 
-/// The stages start from the codes, and only the schema can make those of a text or a time.
-inline void refuse_export_of_parts(const Schema& schema) {
-  for (Index i = 0; i < schema.input_count(); ++i) {
-    if (schema.input(i).parts.empty()) continue;
+/// The stages start from the codes, and only the schema can make those of a text.
+inline void refuse_export_of_words(const Schema& schema) {
+  if (const Index i = schema.first_with(Role::words); i != Schema::no_input) {
     reject("the model cannot be exported: ", quoted_text(schema.name_of(i)),
-           schema.input(i).role == Role::words
-               ? " is free text, which needs its vocabulary and the rules that find its words"
-               : " holds times, which need the rules that read a date",
-           "; serve it with FittedModel, or leave that column out");
+           " is free text, which needs its vocabulary and the rules that find its words; serve it "
+           "with FittedModel, or leave that column out");
   }
 }
 

@@ -248,9 +248,10 @@ class Predictor {
   }
 
   /// The way from a sample to its scores, for writing the model in another language. Affine stages
-  /// that follow each other are merged. Throws `InvalidInput` if the model is not exportable.
+  /// that follow each other are merged. For a table it starts from the codes of `Schema::encode`.
+  /// Throws `InvalidInput` if the model is not exportable.
   std::vector<Stage<Scalar>> stages() const {
-    if (schema_) detail::refuse_export_of_parts(*schema_);
+    if (schema_) detail::refuse_export_of_words(*schema_);
     std::vector<Stage<Scalar>> all = detail::plain_stages(fitted().stages);
     if (fitted().columns)
       all.insert(all.begin(), {Stage<Scalar>::Kind::table, {}, fitted().columns->as_features()});

@@ -185,6 +185,19 @@ inline std::optional<double> spelled_number(std::string_view text, char decimal_
   return size && std::isfinite(*size) ? std::optional(sign * *size) : std::nullopt;
 }
 
+/// Whether a cell is a whole number from 2^53 on, such as that of an account. A double would make
+/// one code of several, so it stays a text.
+inline bool is_long_code(std::string_view cell) {
+  constexpr std::string_view least = "9007199254740992";
+  return cell.size() >= least.size() && (cell.size() > least.size() || cell >= least) &&
+         cell[0] != '0' && std::all_of(cell.begin(), cell.end(), is_digit);
+}
+
+/// The number that a table holds in place of a text, if it does.
+inline std::optional<double> held_number(std::string_view cell) {
+  return is_long_code(cell) ? std::nullopt : spelled_number(cell);
+}
+
 /// A plain number, or 1 for TRUE and 0 for FALSE.
 inline std::optional<double> plain_number(std::string_view cell) {
   if (const std::optional<double> number = spelled_number(cell)) return number;

@@ -79,19 +79,6 @@ inline void learn_levels(const Cells& cells, SchemaColumn& column) {
                              column.shares.begin());
 }
 
-/// A cell that is no time counts as a gap here, and is refused when the table is encoded.
-inline std::vector<double> times_in(const Cells& cells, const SchemaColumn& column) {
-  std::vector<double> of_text, times;
-  for (const std::string& text : cells.texts())
-    of_text.push_back(column.read(text).value_or(not_a_number));
-  for (Index row = 0; row < cells.size(); ++row) {
-    times.push_back(cells.place(row) != Cells::no_text
-                        ? of_text[cells.place(row)]
-                        : column.read(cells.numbers()[row]).value_or(not_a_number));
-  }
-  return times;
-}
-
 inline void refuse_words_among_times(const Cells& cells, const std::string& shown) {
   for (Index row = 0; row < cells.size(); ++row) {
     if (cells.place(row) == Cells::no_text) continue;
@@ -108,7 +95,7 @@ inline void learn_times(const Table::Column& given, Index place, const Indices& 
   if (!given.role) refuse_words_among_times(*given.cells, shown);
   Timeline& line = column.timeline = style_of_times(*given.cells, given.date_order, shown);
   column.words_are_gaps = given.role.has_value();
-  const std::vector<double> times = times_in(*given.cells, column);
+  const std::vector<double> times = values_in(*given.cells, column);
   line.first = infinity;
   line.last = -infinity;
   for (const double time : times) {
@@ -152,7 +139,7 @@ inline void learn_intervals(const Table& table, std::vector<SchemaColumn>& colum
   std::string earlier_name;
   for (Index j = 0; j < table.cols(); ++j) {
     if (!columns[j].has_dates()) continue;
-    std::vector<double> times = times_in(*table.columns()[j].cells, columns[j]);
+    std::vector<double> times = values_in(*table.columns()[j].cells, columns[j]);
     if (!earlier.empty()) {
       for (Index row = 0; row < table.rows(); ++row) earlier[row] = times[row] - earlier[row];
       SchemaColumn part;

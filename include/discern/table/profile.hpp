@@ -11,6 +11,20 @@
 
 namespace discern::detail {
 
+/// What `column` reads in each cell. One that it cannot hold counts as a gap here, and is refused
+/// when the table is encoded.
+inline std::vector<double> values_in(const Cells& cells, const SchemaColumn& column) {
+  std::vector<double> of_text, values;
+  for (const std::string& text : cells.texts())
+    of_text.push_back(column.read(text).value_or(not_a_number));
+  for (Index row = 0; row < cells.size(); ++row) {
+    values.push_back(cells.place(row) != Cells::no_text
+                         ? of_text[cells.place(row)]
+                         : column.read(cells.numbers()[row]).value_or(not_a_number));
+  }
+  return values;
+}
+
 /// A column's different cells, by the rule for levels.
 struct Kinds {
   std::vector<std::string> names;  ///< The commonest spelling of each: numbers rising, then words.
@@ -33,7 +47,7 @@ inline Kinds::Kinds(const Cells& cells, const SchemaColumn& column, bool with_na
     if (!std::isnan(cells.numbers()[row])) values.push_back(cells.numbers()[row]);
   }
   for (Index t = 0; t < count(texts); ++t) {
-    if (const std::optional<double> value = column.level_number(texts[t])) {
+    if (const auto value = column.level_number(texts[t]); value && !is_long_code(texts[t])) {
       values.push_back(text_values[t] = *value);
     } else if (!column.is_gap(texts[t])) {
       words.push_back(t);

@@ -126,7 +126,7 @@ class RoleJudge {
     }
     if (p.least >= 1e7 && holds_packed_dates(cells())) return {Role::time};
     // Such as the seconds since 1970, which may repeat or have fractions.
-    if (p.least >= 1e8 && follows_sorted_classes(cells().numbers(), classes_))
+    if (p.least >= 1e8 && follows_sorted_classes(values_in(cells(), column_), classes_))
       return {Role::left_out, serial_numbers};
     if (p.has_fractions || p.numbers < table_.rows()) return {Role::number};
     if (p.numbers >= 10 && p.most - p.least + 1 == as_double(p.numbers) && all_differ())

@@ -31,7 +31,11 @@ class Row {
   void set(const Key& column, const Cell& cell) {
     const Index input = schema_->find(column);
     if (input == Schema::no_input) return;
-    if constexpr (std::is_arithmetic_v<Cell>) {
+    if constexpr (std::is_integral_v<Cell> && sizeof(Cell) >= 8) {  // A double may not hold it.
+      char digits[48];
+      const char* const end = std::to_chars(digits, digits + sizeof digits, cell).ptr;
+      set_text(input, {digits, static_cast<std::size_t>(end - digits)});
+    } else if constexpr (std::is_arithmetic_v<Cell>) {
       const std::optional<double> value = schema_->input(input).read(static_cast<double>(cell));
       if (!value) schema_->reject_cell(input, detail::concat(cell), "");
       keep_number(input, *value, static_cast<double>(cell));
@@ -80,7 +84,7 @@ class Row {
   void set_text(Index input, std::string_view cell) {
     const SchemaColumn& column = schema_->input(input);
     // A table holds a text that spells a number as that number.
-    const auto number = column.parts.empty() ? std::nullopt : detail::spelled_number(cell);
+    const auto number = column.parts.empty() ? std::nullopt : detail::held_number(cell);
     const std::optional<double> value = number ? column.read(*number) : column.read(cell);
     if (!value) schema_->reject_cell(input, cell, "");
     number ? keep_number(input, *value, *number) : keep(input, *value, cell);

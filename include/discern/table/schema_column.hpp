@@ -77,10 +77,7 @@ class SchemaColumn {
     if (role == Role::time) return timeline.read(number);
     if (role == Role::words) return std::atan(number);
     if (role == Role::number) return std::isfinite(number) ? std::optional(number) : std::nullopt;
-    const auto found = std::partition_point(numbered_.begin(), numbered_.end(),
-                                            [&](Index level) { return values_[level] < number; });
-    return found != numbered_.end() && values_[*found] == number ? detail::as_double(*found)
-                                                                 : new_level();
+    return numbered_level(number, "");
   }
 
   /// The same for a trimmed text.
@@ -161,8 +158,21 @@ class SchemaColumn {
     return parts[k].read_level(timeline.level_in(timeline.cycles[k - 1], time));
   }
 
+  /// Long codes that round to the same number are told apart by `cell`.
+  double numbered_level(double number, std::string_view cell) const {
+    auto level = std::partition_point(numbered_.begin(), numbered_.end(),
+                                      [&](Index other) { return values_[other] < number; });
+    for (; level != numbered_.end() && values_[*level] == number; ++level) {
+      const std::string& own = levels()[*level];
+      if (!detail::is_long_code(cell) || !detail::is_long_code(own) || own == cell)
+        return detail::as_double(*level);
+    }
+    return new_level();
+  }
+
   double read_level(std::string_view cell) const {
-    if (const std::optional<double> number = level_number(cell)) return *read(*number);
+    if (const std::optional<double> number = level_number(cell))
+      return numbered_level(*number, cell);
     const Index place = levels_.find(cell).place;
     // A level that is spelled like a gap, as "none" is, does not capture "None".
     if (is_gap(cell) && (place < 0 || levels()[place] != cell)) return detail::not_a_number;

@@ -57,20 +57,30 @@ struct Timeline {
   /// Its weekday, month or hour, from 0. A cycle that training did not see come round again cannot
   /// be told from a trend, so it too stops at the ends of training.
   int place_in(Cycle cycle, double time) const {
-    const double period = cycle == Cycle::weekday ? 7 : cycle == Cycle::month ? 365 : 1;
-    if (last - first < 1.1 * period) time = std::clamp(time, first, last);
+    if (last - first < 1.1 * period_of(cycle)) time = std::clamp(time, first, last);
     const double hours = std::floor(24 * time + 1e-7);
     const auto day = static_cast<int>(std::floor(hours / 24));
     if (cycle == Cycle::hour) return static_cast<int>(hours - 24.0 * day);
     return cycle == Cycle::month ? month_of(day) - 1 : weekday_of(day);
   }
 
-  /// The same, as the name of a level.
-  std::string_view level_in(Cycle cycle, double time) const {
+  /// In days.
+  static int period_of(Cycle cycle) {
+    return cycle == Cycle::weekday ? 7 : cycle == Cycle::month ? 365 : 1;
+  }
+  static int place_count(Cycle cycle) {
+    return cycle == Cycle::weekday ? 7 : cycle == Cycle::month ? 12 : 24;
+  }
+
+  /// The name of a place, as a level.
+  static std::string_view level_at(Cycle cycle, int place) {
     constexpr std::string_view hours = "000102030405060708091011121314151617181920212223";
-    const auto place = static_cast<std::size_t>(place_in(cycle, time));
-    if (cycle == Cycle::hour) return hours.substr(2 * place, 2);
+    if (cycle == Cycle::hour) return hours.substr(2 * static_cast<std::size_t>(place), 2);
     return cycle == Cycle::month ? month_names[place] : weekday_names[place];
+  }
+
+  std::string_view level_in(Cycle cycle, double time) const {
+    return level_at(cycle, place_in(cycle, time));
   }
 };
 

@@ -53,6 +53,8 @@ class Classifier(ClassifierMixin, Learned):
     def set_costs(self: Self, costs: dict[Any, float] | None) -> Self:
         """Replaces the `costs` of a fitted model that has probabilities, with no new fit."""
         check_is_fitted(self)
+        if not self._model.has_probabilities():
+            raise ValueError("costs need probabilities; fit with costs= or probability=True")
         _give_costs(self._model, costs)
         self.costs = costs
         return self
@@ -86,7 +88,12 @@ class Classifier(ClassifierMixin, Learned):
         model = _recipe.unfitted_model(self._method, self.get_params(), dtype)
         names = [_labels.as_text(label) for label in classes]
         weights = self._weights(labels, weights)
-        model.fit(rows, names, positions, weights, _group_numbers(groups), self._threads())
+        try:
+            model.fit(rows, names, positions, weights, _group_numbers(groups), self._threads())
+        except ValueError as error:
+            for wish, way in _table.ADVICE.items():
+                error.args = (str(error).replace(wish, way),)
+            raise
         model.metadata = _labels.describe(classes, model)
         if self.costs:
             _give_costs(model, self.costs)

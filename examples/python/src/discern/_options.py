@@ -57,7 +57,7 @@ COMMON = [
         "roles",
         None,
         "dict[Any, str] | None",
-        "For columns by name or place: number, category, words, time, group or left_out.",
+        "For columns by name or place: number, category, words, time, time:dmy, group or left_out.",
     ),
     Parameter(
         "feature_maps",

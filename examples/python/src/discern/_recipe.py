@@ -58,7 +58,7 @@ def _given_roles(model: Model) -> dict[Any, str]:
     columns = schema.columns
     inputs = [columns[place] for place in schema.inputs]
     return {
-        column.name or i: column.role.name
+        column.name or i: f"time:{column.date_order.name}" if column.date_order else column.role.name
         for i, column in enumerate(inputs)
         if column.role != _core.Role.number or column.words_are_gaps
     }

@@ -10,10 +10,24 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array
-from ._core import Role, Table
+from ._core import DateOrder, Role, Table
 
 # A column's name, its numbers or else a list of its objects, and the role that its dtype tells.
 Column = tuple[str, Array | list[Any], str | None]
+
+LONG_CODES = 2**53  # From here on a float makes one number of several whole ones.
+ROLES = [*Role.__members__, *(f"time:{order}" for order in DateOrder.__members__)]
+
+# The library's advice, and how to follow it in Python.
+ADVICE = {
+    "give it the role of numbers": 'give it the role "number" in roles=',
+    "or that of a category": 'or "category" if it holds codes',
+    "give it the role of times": 'give it the role "time" in roles=',
+    "give the order of its dates: dmy, mdy or ymd": (
+        'give it the role "time:dmy", "time:mdy" or "time:ymd" in roles='
+    ),
+    "give the decimal mark": "turn the column into numbers first, as pandas.read_csv can",
+}
 
 POLARS_ROLES = {
     "Categorical": "category",
@@ -62,9 +76,12 @@ def filled(X: Any, roles: Mapping[Any, str] | None = None) -> Table:
             table.add_numbers(name, np.ascontiguousarray(cells, np.float64))
         if (role := left.pop(name, left.pop(place, role))) is None:
             continue
-        if role not in Role.__members__:
-            raise ValueError(f"there is no role {role!r}; there are {', '.join(Role.__members__)}")
-        table.set_role(place, Role[role])
+        if role not in ROLES:
+            raise ValueError(f"there is no role {role!r}; there are {', '.join(ROLES)}")
+        kind, _, order = role.partition(":")
+        table.set_role(place, Role[kind])
+        if order:
+            table.set_date_order(place, DateOrder[order])
     if left:
         raise ValueError(f"roles has the column {next(iter(left))!r}, but X does not")
     return table
@@ -86,7 +103,8 @@ def _from_numpy(cells: Array) -> tuple[Array | list[Any], str | None]:
         return np.where(np.isnat(cells), "", np.datetime_as_string(cells)).tolist(), "time"
     if cells.dtype.kind == "m":
         return cells / np.timedelta64(1, "s"), None
-    return cells if cells.dtype.kind in "biuf" else cells.tolist(), None
+    is_long = cells.dtype.kind in "iu" and cells.max(initial=0) >= LONG_CODES
+    return cells if cells.dtype.kind in "biuf" and not is_long else cells.tolist(), None
 
 
 def _from_pandas(column: Any) -> tuple[Array | list[Any], str | None]:
@@ -95,7 +113,7 @@ def _from_pandas(column: Any) -> tuple[Array | list[Any], str | None]:
     dtype = column.dtype
     if isinstance(dtype, np.dtype):
         return _from_numpy(column.to_numpy())
-    if dtype.kind in "biuf":
+    if dtype.kind in "bf" or (dtype.kind in "iu" and not (column >= LONG_CODES).any()):
         return column.to_numpy(np.float64, na_value=np.nan), None
     return (
         column.tolist(),
@@ -105,17 +123,21 @@ def _from_pandas(column: Any) -> tuple[Array | list[Any], str | None]:
 
 def _from_polars(column: Any) -> tuple[Array | list[Any], str | None]:
     kind = column.dtype.base_type().__name__
-    if column.dtype.is_numeric() or kind == "Boolean":
+    is_long = column.dtype.is_integer() and (column.max() or 0) >= LONG_CODES
+    if (column.dtype.is_numeric() and not is_long) or kind == "Boolean":
         return column.cast(float).to_numpy(), None
     return column.to_list(), POLARS_ROLES.get(kind)
 
 
 def _cell(column: str | int, value: Any) -> float | str | None:
-    """Any object but a str, a float, an int or None, as one of those."""
+    """Any object but a str, a float, a small int or None, as one of those."""
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
     if isinstance(value, np.datetime64 | np.timedelta64):
-        return _from_numpy(np.array([value]))[0][0]
+        cell: float | str = _from_numpy(np.array([value]))[0][0]
+        return cell
+    if isinstance(value, int | np.integer):
+        return str(value)
     if isinstance(value, datetime.timedelta):
         return value.total_seconds()
     if isinstance(value, datetime.date | datetime.time):
