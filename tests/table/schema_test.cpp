@@ -73,6 +73,8 @@ TEST_CASE("Codes with more digits than a double keeps are different levels", "[t
   Row row(schema);
   row.set("c", code + 1);
   CHECK(row.codes<double>()(0) == 1);
+  CHECK(codes_of({"1234567890123456789.0", "1234567890123456789.0"}, {"1234567890123456789"},
+                 Role::category)(0) == 0);
   CHECK(codes_of({"1e18", "5", "7"}, {"2000000000000000000"})(0) == 2e18);
 }
 

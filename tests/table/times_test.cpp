@@ -264,6 +264,10 @@ TEST_CASE("A sorted file's times are left out only if they give the class away",
   CHECK(role_of(table_of_days(classes)) == Role::left_out);
   CHECK(role_of(table_of_days(by_class)) == Role::time);
   CHECK(role_of(table_of_days(apart)) == Role::time);
+  Table alone = table_of_days(jittered);
+  CHECK_THROWS_WITH(learn_schema(alone, classes), says("times that follow"));
+  alone.set_role(0, Role::time);
+  CHECK(learn_schema(alone, classes).input_count() == 1);
   Table stamps;
   stamps.add("saved", seconds);
   CHECK(role_of(stamps) == Role::left_out);

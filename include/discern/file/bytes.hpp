@@ -48,18 +48,27 @@ Number take(std::string_view& bytes) {
 
 /// CRC-32, as in zlib and PNG.
 inline std::uint32_t checksum(std::string_view bytes) {
-  static const auto table = [] {
-    std::array<std::uint32_t, 256> entries{};
-    for (std::uint32_t byte = 0; byte < entries.size(); ++byte) {
+  // Table k is for a byte that k others follow, so that a step can take eight.
+  static const auto tables = [] {
+    std::array<std::array<std::uint32_t, 256>, 8> entries{};
+    for (std::uint32_t byte = 0; byte < 256; ++byte) {
       std::uint32_t entry = byte;
-      for (int bit = 0; bit < 8; ++bit) entry = (entry >> 1U) ^ ((entry & 1U) * 0xEDB88320U);
-      entries[byte] = entry;
+      for (auto& table : entries) {
+        for (int bit = 0; bit < 8; ++bit) entry = (entry >> 1U) ^ ((entry & 1U) * 0xEDB88320U);
+        table[byte] = entry;
+      }
     }
     return entries;
   }();
   std::uint32_t sum = 0xFFFFFFFFU;
-  for (const char byte : bytes)
-    sum = (sum >> 8U) ^ table[(sum ^ static_cast<unsigned char>(byte)) & 255U];
+  const auto part = [&](int table, int k, std::uint32_t carried) {
+    return tables[table][(carried ^ static_cast<unsigned char>(bytes[k])) & 255U];
+  };
+  for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
+    sum = part(3, 4, 0) ^ part(2, 5, 0) ^ part(1, 6, 0) ^ part(0, 7, 0) ^ part(7, 0, sum) ^
+          part(6, 1, sum >> 8U) ^ part(5, 2, sum >> 16U) ^ part(4, 3, sum >> 24U);
+  }
+  for (; !bytes.empty(); bytes.remove_prefix(1)) sum = (sum >> 8U) ^ part(0, 0, sum);
   return ~sum;
 }
 

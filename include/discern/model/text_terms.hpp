@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "discern/core/kernels/scratch.hpp"
 #include "discern/core/sparse_view.hpp"
 #include "discern/table/schema_column.hpp"
 
@@ -40,7 +41,7 @@ class TextTerms {
     }
   }
 
-  TermKey key(int term) const { return terms_.keys()[term]; }
+  TermKey key(int term) const { return keys_[term]; }
 
   /// The word as it was first written. Empty for any other term.
   std::string_view spelling(int term) const { return spellings_[term]; }
@@ -74,15 +75,24 @@ class TextTerms {
   void add_token(TermKey key, std::string_view word, bool is_in_cells) {
     rows_.items.push_back(tokens_.add(key));
     if (rows_.items.back() < of_token_.size()) return;
-    const int own = terms_.add(key);
-    of_token_.items.push_back(own);
-    TermReader(word).next([&](TermKey run) { of_token_.items.push_back(terms_.add(run)); });
+    of_token_.items.push_back(add_term(key, is_in_cells ? word : std::string_view()));
+    TermReader(word).next([&](TermKey run) {
+      const int place = runs_.add(run);
+      if (place == count(of_run_)) of_run_.push_back(add_term(run, {}));
+      of_token_.items.push_back(of_run_[place]);
+    });
     of_token_.end_list();
-    spellings_.resize(terms_.keys().size());
-    if (is_in_cells) spellings_[own] = word;
   }
 
-  TermIndex tokens_, terms_;
+  int add_term(TermKey key, std::string_view spelling) {
+    keys_.push_back(key);
+    spellings_.push_back(spelling);
+    return static_cast<int>(keys_.size()) - 1;
+  }
+
+  TermIndex tokens_, runs_;
+  std::vector<int> of_run_;  // Its number among all the terms.
+  std::vector<TermKey> keys_;
   Lists rows_, of_token_;
   std::vector<std::string_view> spellings_;
 };
@@ -91,7 +101,7 @@ inline Vocabulary TextTerms::vocabulary(const Indices& rows, Index most) const {
   struct Use {
     int rows = 0, last_row = -1;
   };
-  std::vector<Use> uses(terms_.keys().size());
+  std::vector<Use> uses(keys_.size());
   for (int i = 0; i < count(rows); ++i) {
     for (const int token : rows_[rows[i]]) {
       for (const int term : of_token_[token])
@@ -134,6 +144,9 @@ inline SparseSamples<float> TextTerms::features(const Indices& rows, const Vocab
           " terms; the limit is two billion");
 
   SparseSamples<float> made{greater<Index>(1, count(kept.terms))};
+  made.reserve(entries);
+  prefer_large_pages(made.features.data(), entries);
+  prefer_large_pages(made.values.data(), entries);
   made.features.resize(entries);
   made.values.resize(entries);
   std::vector<int> times(kept.terms.size());

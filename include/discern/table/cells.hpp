@@ -17,9 +17,11 @@ constexpr bool is_digit(char c) {
   return c >= '0' && c <= '9';
 }
 
-/// Removes `start` from the front of `text`, if it is there.
+/// Removes `start`, which is not empty, from the front of `text`, if it is there.
 inline bool take_start(std::string_view& text, std::string_view start) {
-  if (text.size() < start.size() || text.compare(0, start.size(), start) != 0) return false;
+  if (text.size() < start.size() || text[0] != start[0] ||
+      text.compare(0, start.size(), start) != 0)
+    return false;
   text.remove_prefix(start.size());
   return true;
 }

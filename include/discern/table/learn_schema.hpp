@@ -195,12 +195,12 @@ inline SchemaColumn learn_column(const Table& table, Index place, const Indices&
 }
 
 /// The role that a column which was left out has after all, if the table has no other feature.
-inline std::optional<Role> last_resort(const Cells& cells, const SchemaColumn& column) {
+inline std::optional<Role> last_resort(const Table::Column& given, const SchemaColumn& column) {
   if (column.reason == RoleJudge::row_numbers || column.reason == RoleJudge::serial_numbers)
     return Role::number;
-  if (column.reason == RoleJudge::sorted_times) return Role::time;
+  if (column.reason == RoleJudge::sorted_times) return given.role;
   if (column.reason == RoleJudge::nearly_all_different && !is_personal_name(column.name) &&
-      Prose(cells).has_varied_phrases())
+      Prose(*given.cells).has_varied_phrases())
     return Role::words;
   return std::nullopt;
 }
@@ -243,13 +243,13 @@ inline Schema schema_for_classes(const Table& table, const Indices& classes) {
   if (schema.input_count() > 0) return schema;
   Indices usable;
   for (Index j = 0; j < table.cols(); ++j) {
-    if (last_resort(*table.columns()[j].cells, columns[j])) usable.push_back(j);
+    if (last_resort(table.columns()[j], columns[j])) usable.push_back(j);
   }
   const std::string unused = list_with_reasons(columns, Role::left_out);
   require(usable.size() == 1, "the table has no columns of features", unused.empty() ? "" : " but ",
           unused);
   const Index j = usable[0];
-  columns[j] = learn_column(table, j, {}, last_resort(*table.columns()[j].cells, columns[j]));
+  columns[j] = learn_column(table, j, {}, last_resort(table.columns()[j], columns[j]));
   return Schema(std::move(columns));
 }
 

@@ -66,6 +66,7 @@ inline Kinds::Kinds(const Cells& cells, const SchemaColumn& column, bool with_na
   }
   for (Index k = 0; with_names && k < numeric; ++k) {
     if (names[k].empty()) names[k] = exact_text(values[k]);
+    if (is_long_code(names[k])) names[k] += ".0";  // It stands for every code that rounds to it.
   }
 
   sort_by(words, [&](Index a, Index b) {

@@ -203,6 +203,10 @@ RowReader::Outcome RowReader::read_sparse_features(const Record& row) {
 
 RowReader::Outcome RowReader::read_cell(std::size_t feature, std::string_view cell, double& value) {
   const std::size_t column = features_[feature].column;
+  if (detail::is_long_code(cell) && sink_.outline.cols() > 0) {
+    const SchemaColumn* const judge = features_[feature].judge;
+    if (judge == nullptr || judge->role != Role::number) return read_text(feature, cell, value);
+  }
   if (!features_[feature].is_numeric) {
     // The library knows a level such as 1.5 by its value.
     const auto level = dialect_.decimal_mark == ',' ? parse_number(cell, ',') : std::nullopt;

@@ -12,8 +12,8 @@ import numpy as np
 from ._arrays import Array
 from ._core import DateOrder, Role, Table
 
-# A column's name, its numbers or else a list of its objects, and the role that its dtype tells.
-Column = tuple[str, Array | list[Any], str | None]
+# A column's name, its numbers or else a list of its objects, and whether its dtype is categorical.
+Column = tuple[str, Array | list[Any], bool]
 
 LONG_CODES = 2**53  # From here on a float makes one number of several whole ones.
 ROLES = [*Role.__members__, *(f"time:{order}" for order in DateOrder.__members__)]
@@ -27,14 +27,6 @@ ADVICE = {
         'give it the role "time:dmy", "time:mdy" or "time:ymd" in roles='
     ),
     "give the decimal mark": "turn the column into numbers first, as pandas.read_csv can",
-}
-
-POLARS_ROLES = {
-    "Categorical": "category",
-    "Enum": "category",
-    "Date": "time",
-    "Datetime": "time",
-    "Time": "time",
 }
 
 
@@ -69,12 +61,13 @@ def scalar_for(X: Any) -> type[np.floating[Any]]:
 def filled(X: Any, roles: Mapping[Any, str] | None = None) -> Table:
     """The cells of what `tabular` gave. `roles` overrule the dtypes."""
     table, left = Table(), dict(roles or {})
-    for place, (name, cells, role) in enumerate(_columns(X)):
+    for place, (name, cells, is_category) in enumerate(_columns(X)):
         if isinstance(cells, list):
             table.add_objects(name, cells, functools.partial(_cell, name or place))
         else:
             table.add_numbers(name, np.ascontiguousarray(cells, np.float64))
-        if (role := left.pop(name, left.pop(place, role))) is None:
+        role = left.pop(name, left.pop(place, "category" if is_category else None))
+        if role is None:
             continue
         if role not in ROLES:
             raise ValueError(f"there is no role {role!r}; there are {', '.join(ROLES)}")
@@ -89,44 +82,44 @@ def filled(X: Any, roles: Mapping[Any, str] | None = None) -> Table:
 
 def _columns(X: Any) -> Iterator[Column]:
     if isinstance(X, np.ndarray):
-        return (("", *_from_numpy(cells)) for cells in np.asarray(X).T)
-    if _is(X, "polars", "DataFrame"):
-        return ((column.name, *_from_polars(column)) for column in X)
-    return (
-        (name if isinstance(name, str) else "", *_from_pandas(cells)) for name, cells in X.items()
-    )
+        for cells in np.asarray(X).T:
+            yield "", _from_numpy(cells), False
+    elif _is(X, "polars", "DataFrame"):
+        for column in X:
+            kind = column.dtype.base_type().__name__
+            yield column.name, _from_polars(column), kind in ("Categorical", "Enum")
+    else:
+        for name, column in X.items():
+            shown = name if isinstance(name, str) else ""
+            yield shown, _from_pandas(column), column.dtype.name == "category"
 
 
-def _from_numpy(cells: Array) -> tuple[Array | list[Any], str | None]:
+def _from_numpy(cells: Array) -> Any:
     if cells.dtype.kind == "M":
         cells = cells.astype(np.result_type(cells, "datetime64[s]"))  # ISO text needs the whole date.
-        return np.where(np.isnat(cells), "", np.datetime_as_string(cells)).tolist(), "time"
+        return np.where(np.isnat(cells), "", np.datetime_as_string(cells)).tolist()
     if cells.dtype.kind == "m":
-        return cells / np.timedelta64(1, "s"), None
+        return cells / np.timedelta64(1, "s")
     is_long = cells.dtype.kind in "iu" and cells.max(initial=0) >= LONG_CODES
-    return cells if cells.dtype.kind in "biuf" and not is_long else cells.tolist(), None
+    return cells if cells.dtype.kind in "biuf" and not is_long else cells.tolist()
 
 
-def _from_pandas(column: Any) -> tuple[Array | list[Any], str | None]:
+def _from_pandas(column: Any) -> Any:
     if column.dtype.name.startswith("period"):
         column = column.dt.start_time
     dtype = column.dtype
     if isinstance(dtype, np.dtype):
         return _from_numpy(column.to_numpy())
     if dtype.kind in "bf" or (dtype.kind in "iu" and not (column >= LONG_CODES).any()):
-        return column.to_numpy(np.float64, na_value=np.nan), None
-    return (
-        column.tolist(),
-        "category" if dtype.name == "category" else "time" if dtype.kind == "M" else None,
-    )
+        return column.to_numpy(np.float64, na_value=np.nan)
+    return column.tolist()
 
 
-def _from_polars(column: Any) -> tuple[Array | list[Any], str | None]:
-    kind = column.dtype.base_type().__name__
+def _from_polars(column: Any) -> Any:
     is_long = column.dtype.is_integer() and (column.max() or 0) >= LONG_CODES
-    if (column.dtype.is_numeric() and not is_long) or kind == "Boolean":
-        return column.cast(float).to_numpy(), None
-    return column.to_list(), POLARS_ROLES.get(kind)
+    if (column.dtype.is_numeric() and not is_long) or str(column.dtype) == "Boolean":
+        return column.cast(float).to_numpy()
+    return column.to_list()
 
 
 def _cell(column: str | int, value: Any) -> float | str | None:
@@ -134,7 +127,7 @@ def _cell(column: str | int, value: Any) -> float | str | None:
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
     if isinstance(value, np.datetime64 | np.timedelta64):
-        cell: float | str = _from_numpy(np.array([value]))[0][0]
+        cell: float | str = _from_numpy(np.array([value]))[0]
         return cell
     if isinstance(value, int | np.integer):
         return str(value)
