@@ -77,7 +77,7 @@ TEST_CASE_METHOD(Shell, "Dates whose order is in doubt need --dates, once", "[cl
              "sold:mdy" +
              more) == "warm\ncold\n");
   }
-  fails("discern export m -o m.h", 1, "\"sold\" holds times");
+  ok("discern export m -o m.h");
   CHECK(json("discern compare old.csv --test new.csv --dates sold:dmy --methods wcsdlsr --json")
             [0]["accuracy"] > 0.97);
 }
