@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
@@ -134,12 +135,14 @@ inline SparseSamples<float> TextTerms::features(const Indices& rows, const Vocab
     }
     for (Lists& kind : places) kind.end_list();
   }
-  Index entries = 1;
+  Indices most;  // Of each row's entries, as if none of its terms came twice.
   for (const Index row : rows) {
+    Index& own = most.emplace_back(0);
     for (const int token : rows_[row]) {
-      for (const Lists& kind : places) entries += kind.starts[token + 1] - kind.starts[token];
+      for (const Lists& kind : places) own += kind.starts[token + 1] - kind.starts[token];
     }
   }
+  const Index entries = std::accumulate(most.begin(), most.end(), Index{0});
   require(entries < 2'000'000'000, "a column of text has ", entries,
           " terms; the limit is two billion");
 
@@ -147,14 +150,15 @@ inline SparseSamples<float> TextTerms::features(const Indices& rows, const Vocab
   made.reserve(entries);
   prefer_large_pages(made.features.data(), entries);
   prefer_large_pages(made.values.data(), entries);
-  made.features.resize(entries);
-  made.values.resize(entries);
   std::vector<int> times(kept.terms.size());
   int size = 0;
-  for (const Index row : rows) {
+  for (Index i = 0; i < count(rows); ++i) {
+    // Long texts repeat most of their terms, and what is never touched takes no memory.
+    made.features.resize(size + most[i]);
+    made.values.resize(size + most[i]);
     for (const Lists& kind : places) {
       const int first = size;
-      for (const int token : rows_[row]) {
+      for (const int token : rows_[rows[i]]) {
         for (const int place : kind[token]) {
           made.features[size] = place;
           size += times[place]++ == 0 ? 1 : 0;
