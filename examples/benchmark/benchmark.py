@@ -6,7 +6,7 @@ the demo's digits are used. For the part text, the files are train.svm and test.
   peers    the linear methods and the RBF map against their like; samples should have unit length
   accuracy every method's, with its defaults
   rates    our own speed, by threads and by scalar
-  release  against another build of ours, named by --baseline
+  release  against another build of ours, named by --baseline: a release, or one for this processor
   busy     a small fit while another process keeps a core busy
   tables   Auto against a forest, LightGBM and a tuned SVC
   text     sparse WCSDLSR and Auto against liblinear
@@ -30,7 +30,7 @@ import chart
 import data_sets
 import numpy as np
 from compile_times import compile_times
-from timing import Build, Run, header, in_turn, paper_lctl, peer, row
+from timing import Build, Run, header, in_turn, paper_lctl, peer, peers_kernel, row
 
 PARTS = "peers accuracy rates release busy tables text growth kernel svc million compile".split()
 ONE_CORE_PEERS = ("liblinear", "svc")
@@ -147,15 +147,16 @@ def on_a_busy_machine(ours: Build, folders: list[Path]) -> None:
 
 def on_tables(ours: Build, folders: list[Path], peers: list[str] | None) -> list[chart.Point]:
     """The peers get one core each, so Auto also runs on one."""
-    mine = ("auto", "wcsdlsr learned", "wcsdlsr rbf", "rlctl", "wcsdlsr")
+    keeping = "auto keep_samples=true"
+    mine = ("auto", keeping, "wcsdlsr learned", "wcsdlsr rbf", "trees", "rlctl", "wcsdlsr")
     runs: dict[str, list[Run]] = {name: [] for name in (*mine, *(peers or TABLE_PEERS))}
     alone = []
-    header("Set", *runs, "Auto chose")
+    header("Set", *runs, "Auto kept")
     for folder in folders:
         for name, results in runs.items():
             results.append(ours.run(folder, name) if name in mine else peer(folder, name, 1))
         alone.append(ours.run(folder, "auto", threads=1))
-        row(folder.name, *(each[-1].percent() for each in runs.values()), runs["auto"][-1].winner)
+        row(folder.name, *(each[-1].percent() for each in runs.values()), runs["auto"][-1].members)
 
     def summary(name: str, results: list[Run], is_ours: bool) -> chart.Point:
         seconds = sum(run.seconds() for run in results)
@@ -166,7 +167,7 @@ def on_tables(ours: Build, folders: list[Path], peers: list[str] | None) -> list
     header("Method", "Mean, %", "Training on all, s")
     for point in points:
         row(point.name, f"{point.percent:.1f}", f"{point.seconds:.3g}")
-    kernels = ("wcsdlsr learned", "wcsdlsr rbf")  # In the chart they would hide Auto.
+    kernels = (keeping, "wcsdlsr learned", "wcsdlsr rbf")  # In the chart they would hide Auto.
     return [point for point in points if point.name not in kernels]
 
 
@@ -239,6 +240,8 @@ def run_parts(arguments: argparse.Namespace, scratch: Path) -> None:
         found = sorted(path.parent for path in root.rglob(name))
         return found or sys.exit(f"there is no {name} in {root}")
 
+    if parts & {"peers", "tables", "text", "svc"}:
+        print(f"The peers use {peers_kernel()}.")
     if "peers" in parts:
         ratios = against_peers(ours, folders(), arguments.peers)
         if arguments.chart:
@@ -268,7 +271,7 @@ def run_parts(arguments: argparse.Namespace, scratch: Path) -> None:
         large_runs(whole, {"svc": peer(whole, "svc")})
     if "million" in parts:
         folder = data_sets.million(scratch)
-        large_runs(folder, {words: ours.run(folder, words) for words in ("auto", "wcsdlsr")})
+        large_runs(folder, {words: ours.run(folder, words) for words in ("auto", "trees", "wcsdlsr")})
     if "compile" in parts:
         compile_times(arguments.eigen)
 

@@ -1,6 +1,7 @@
 """Times one peer on a folder of .npy files, and prints one JSON object. benchmark.py calls it.
 
 peers.py FOLDER PEER [SETTING]      the atoms a class for numpy-lctl, or C for liblinear
+peers.py                            prints the BLAS that the peers use, and its kernel
 """
 
 import json
@@ -15,6 +16,7 @@ import numpy as np
 from scipy import linalg, sparse
 from sklearn import decomposition, ensemble, linear_model, model_selection, preprocessing, svm
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_info
 
 Array = np.ndarray[Any, Any]
 Predict = Callable[[Array], Array]
@@ -153,5 +155,16 @@ def main(folder: Path, peer: str, setting: int) -> None:
     print(json.dumps(figures))
 
 
+def blas() -> str:
+    found = [library for library in threadpool_info() if library["user_api"] == "blas"]
+    return "; ".join(
+        f"{library['internal_api']} {library['version']}, kernel {library.get('architecture')}"
+        for library in found
+    )
+
+
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]) if len(sys.argv) > 3 else 0)
+    if len(sys.argv) == 1:
+        print(blas())
+    else:
+        main(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]) if len(sys.argv) > 3 else 0)

@@ -41,9 +41,10 @@ class SparsePart {
 void print_figures(double accuracy, double fit, double predict, const discern::FitReport& report) {
   std::printf(R"({"accuracy": %.6f, "fit_seconds": %.6g, "predict_seconds": %.6g, )", accuracy, fit,
               predict);
-  for (const discern::Trial& trial : report.trials) {
-    if (trial.chosen) std::printf(R"("winner": "%s", )", trial.name.c_str());
-  }
+  std::string members;
+  for (const discern::Trial& trial : report.trials)
+    members += trial.chosen ? (members.empty() ? "" : " + ") + trial.name : "";
+  std::printf(R"("members": "%s", )", members.c_str());
   std::printf(R"("iterations": %d, "chosen": {)", report.iterations());
   const char* separator = "";
   for (const auto& [name, value] : report.chosen)

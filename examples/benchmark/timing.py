@@ -22,7 +22,7 @@ class Run:
     megabytes: float
     iterations: int = 0
     chosen: dict[str, float] = field(default_factory=dict)
-    winner: str = ""  # The candidate that Auto chose.
+    members: str = ""  # The candidates that Auto kept.
 
     def seconds(self, with_prediction: bool = False) -> float:
         return self.fit_seconds + with_prediction * self.predict_seconds
@@ -34,9 +34,20 @@ class Run:
         return [self.percent(), f"{self.seconds(with_prediction):.3g}", f"{self.megabytes:.0f}"]
 
 
+def unhindered() -> dict[str, str]:
+    """Some machines set these two, which hold OpenBLAS to older instructions and smaller blocks."""
+    hindrances = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+    return {name: value for name, value in os.environ.items() if name not in hindrances}
+
+
+def peers_kernel() -> str:
+    script = Path(__file__).parent / "peers.py"
+    return subprocess.check_output([sys.executable, script], env=unhindered(), text=True).strip()
+
+
 def measure(command: list[Any], threads: int | None = None) -> Run:
     """GNU time reports the child's own peak memory; getrusage would count this process's too."""
-    environment = os.environ | ({"OMP_NUM_THREADS": str(threads)} if threads else {})
+    environment = unhindered() | ({"OMP_NUM_THREADS": str(threads)} if threads else {})
     done = subprocess.run(
         ["time", "-f", "%M", *map(str, command)], env=environment, capture_output=True, text=True
     )

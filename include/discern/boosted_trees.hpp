@@ -7,6 +7,7 @@
 #include "discern/model/curve_fit.hpp"
 #include "discern/model/estimator.hpp"
 #include "discern/model/folds.hpp"
+#include "discern/model/row_losses.hpp"
 #include "discern/solvers/trees/boosting.hpp"
 #include "discern/stages/forest_stage.hpp"
 #include "discern/stages/mixture_stages.hpp"
@@ -112,9 +113,9 @@ FitReport BoostedTreesMethod<Scalar>::fit(const TrainingSet<Scalar>& given, cons
                                           const ProgressCallback& progress) {
   const TreeSettings settings = settings_for(given, options);
   TrainingSet<Scalar> data = given;
-  data.groups = RelatedRows<Scalar>::find(given.view(), given.groups);
-  Indices folds =
-      deal_folds(data.classes, data.class_count, data.groups, settings.parts, options.seed);
+  const RowTies ties = RowTies::of(given);
+  data.groups = ties.related;
+  Indices folds = deal_folds(data.classes, data.class_count, ties, settings.parts, options.seed);
   for (Index& fold : folds) fold = fold < settings.folds ? fold : -1;
 
   // How many rounds there will be is not known, so the bar slows down as it goes.
@@ -134,6 +135,8 @@ FitReport BoostedTreesMethod<Scalar>::fit(const TrainingSet<Scalar>& given, cons
   curve = std::make_shared<CurveStage<Scalar>>(
       CurveFit<Scalar>::fit(held_out, data.class_count, ScoreScale::signs));
   to_logits(curve->curve, held_out);
+  if (grown.report.stop != StopReason::cancelled)
+    warn_unless_better_than_guessing(held_out, grown.report);
 
   grown.report.chosen["leaves"] = as_double(settings.leaves);
   grown.report.chosen["lambda"] = settings.lambda;

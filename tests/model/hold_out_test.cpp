@@ -19,7 +19,8 @@ TEST_CASE("Folds keep groups and copies whole, and train on every class", "[fold
     const MatrixXd X = Labelled{gaussian(N, 3, seed), std::vector<int>(N)}.rows(sources).X;
     const Indices related = related_rows(X, classes, groups);
     CHECK(related_rows(X.sparseView(), classes, groups) == related);
-    const Indices fold = detail::deal_folds(classes, C, related, 2 + seed % 4, seed);
+    const Indices fold =
+        detail::deal_folds(classes, C, {related, seed % 3 == 0}, 2 + seed % 4, seed);
     int parted = 0;
     for (Index i = 0; i < N; ++i) {
       for (Index k = 0; k < i; ++k) {
@@ -34,13 +35,42 @@ TEST_CASE("Folds keep groups and copies whole, and train on every class", "[fold
   }
 }
 
-TEST_CASE("Folds are even, and are runs of neighbouring rows", "[folds]") {
-  const Indices fold =
-      detail::deal_folds(clouds(1200, 1, 2).classes(), 2, {}, 4, GENERATE(0, 1, 2));
-  for (const Split& split : detail::splits_of(fold)) CHECK(split.test.size() == 300);
-  int changes = 0;
-  for (Index i = 2; i < 1200; ++i) changes += fold[i] != fold[i - 2] ? 1 : 0;
-  CHECK(changes <= 24);
+TEST_CASE("Folds are even, and are runs of neighbouring rows only in a series", "[folds]") {
+  const int seed = GENERATE(0, 1, 2);
+  const auto changes_in = [&](const MatrixXd& X) {
+    const detail::TrainingSet<double> data{X.transpose(), clouds(1200, 1, 2).classes(), 2};
+    const Indices fold = detail::deal_folds(data, 4, seed);
+    for (const Split& split : detail::splits_of(fold)) CHECK(split.test.size() == 300);
+    int changes = 0;
+    for (Index i = 2; i < 1200; ++i) changes += fold[i] != fold[i - 2] ? 1 : 0;
+    return changes;
+  };
+  MatrixXd X = gaussian(1200, 4, seed);
+  CHECK(changes_in(X) > 800);
+  std::sort(X.col(0).begin(), X.col(0).end());
+  CHECK(changes_in(X) > 800);
+  for (Index i = 1; i < X.rows(); ++i) X.row(i) += X.row(i - 1);
+  CHECK(changes_in(X) <= 24);
+}
+
+TEST_CASE("A file that is sorted by a column is learned as well as a shuffled one", "[folds]") {
+  const int seed = GENERATE(1, 2);
+  const auto draw = [](Index rows, int own_seed) {
+    Labelled data{gaussian(rows, 4, own_seed), {}};
+    for (Index i = 0; i < rows; ++i) {
+      const double wave = std::sin(5 * data.X(i, 0)) + data.X(i, 0) + 0.5 * data.X(i, 1);
+      data.y.push_back(wave > 0.7 ? 2 : wave > -0.7 ? 1 : 0);
+    }
+    return data;
+  };
+  const Labelled data = draw(1500, seed), test = draw(2000, 9);
+  Indices order = range(1500);
+  std::sort(order.begin(), order.end(),
+            [&](Index a, Index b) { return data.X(a, 0) < data.X(b, 0); });
+  const Any model(GENERATE("trees", "auto"));
+  const Any sorted = fitted(model, data.rows(order));
+  CHECK(sorted.score(test.X, test.y) > fitted(model, data).score(test.X, test.y) - 0.02);
+  CHECK(sorted.report().held_out->accuracy == Approx(sorted.score(test.X, test.y)).margin(0.05));
 }
 
 TEST_CASE("Rows that are equal by chance are not copies", "[folds]") {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "discern/model/held_out_scores.hpp"
+#include "discern/model/row_losses.hpp"
 #include "discern/stages/mixture_stages.hpp"
 
 namespace discern::detail {
@@ -28,7 +28,7 @@ class Jury {
 
   /// The mixture's logits, for those rows.
   HeldOutScores mixed(const Weights& weights) const;
-  double log_loss(const Weights& weights) const { return mean(losses(weights)); }
+  double log_loss(const Weights& weights) const { return mean_over(common_, losses(weights)); }
   double accuracy(const Weights& weights) const;
 
   /// The weights under which the true classes are likeliest, by expectation maximisation, among the
@@ -39,17 +39,11 @@ class Jury {
   /// errors.
   bool clearly_beats(const Weights& better, const Weights& other, double margin,
                      double errors) const {
-    return is_clearly_less(losses(better), losses(other), margin, errors);
+    return is_clearly_less(common_, losses(better), losses(other), margin, errors);
   }
-
-  /// Whether the mixture does clearly better than the classes' shares alone.
-  bool beats_guessing(const Weights& weights) const;
 
  private:
   std::vector<double> losses(const Weights& weights) const;
-  double mean(const std::vector<double>& of_rows) const;
-  bool is_clearly_less(const std::vector<double>& a, std::vector<double> b, double margin,
-                       double errors) const;
 
   std::vector<const HeldOutScores*> models_;
   std::vector<Indices> places_;  // For each model, where it has each of the common rows.
@@ -78,11 +72,8 @@ inline Jury::Jury(std::vector<const HeldOutScores*> models, Index row_count)
 
   likelihoods_.resize(size(), common_.unseen_count);
   for (Index m = 0; m < size(); ++m) {
-    for (Index i = 0; i < common_.unseen_count; ++i) {
-      Vector<double> p = models_[m]->scores.col(places_[m][i]);
-      softmax(p.data(), p.size());
-      likelihoods_(m, i) = greater(p(common_.classes[i]), 1e-6);
-    }
+    for (Index i = 0; i < common_.unseen_count; ++i)
+      likelihoods_(m, i) = likelihood(*models_[m], places_[m][i]);
   }
 }
 
@@ -108,12 +99,12 @@ inline double Jury::accuracy(const Weights& weights) const {
   std::vector<double> right(all.unseen_count);
   for (Index i = 0; i < count(right); ++i)
     right[i] = argmax(&all.scores(0, i), all.scores.rows()) == all.classes[i] ? 1 : 0;
-  return mean(right);
+  return mean_over(common_, right);
 }
 
 inline Jury::Weights Jury::best(Weights start) const {
   constexpr double least_weight = 0.15;
-  constexpr double prior_rows = 2;  // Few rows then leave the weights near equal.
+  constexpr double prior_rows = 4;  // Few rows then leave the weights near equal.
   const Index N = likelihoods_.cols(), step = N / 20'000 + 1;
   double mean_weight = 0;
   for (Index i = 0; i < N; ++i) mean_weight += common_.weights[i] / as_double(N);
@@ -145,18 +136,6 @@ inline Jury::Weights Jury::best(Weights start) const {
   }
 }
 
-inline bool Jury::beats_guessing(const Weights& weights) const {
-  std::vector<double> shares(models_[0]->scores.rows()), guessing(common_.unseen_count);
-  double total = 0;
-  for (Index i = 0; i < count(guessing); ++i) {
-    shares[common_.classes[i]] += common_.weights[i];
-    total += common_.weights[i];
-  }
-  for (Index i = 0; i < count(guessing); ++i)
-    guessing[i] = -std::log(shares[common_.classes[i]] / total);
-  return is_clearly_less(losses(weights), guessing, 0, 2);
-}
-
 inline std::vector<double> Jury::losses(const Weights& weights) const {
   std::vector<double> all(likelihoods_.cols());
   for (Index i = 0; i < count(all); ++i) {
@@ -164,26 +143,6 @@ inline std::vector<double> Jury::losses(const Weights& weights) const {
     all[i] = -std::log(all[i]);
   }
   return all;
-}
-
-inline double Jury::mean(const std::vector<double>& of_rows) const {
-  double sum = 0, total = 0;
-  for (Index i = 0; i < count(of_rows); ++i) {
-    sum += common_.weights[i] * of_rows[i];
-    total += common_.weights[i];
-  }
-  return sum / total;
-}
-
-inline bool Jury::is_clearly_less(const std::vector<double>& a, std::vector<double> b,
-                                  double margin, double errors) const {
-  const double lead = mean(b) - mean(a), least = margin * mean(b);
-  double total = 0, variance = 0;
-  for (Index i = 0; i < count(a); ++i) {
-    total += common_.weights[i];
-    variance += std::pow(common_.weights[i] * (b[i] - a[i] - lead), 2);
-  }
-  return lead > least && lead > errors * std::sqrt(variance) / total;
 }
 
 }  // namespace discern::detail

@@ -18,19 +18,20 @@ class RowPlan {
       : classes_(data.classes),
         class_count_(data.class_count),
         seed_(seed),
-        related_(RelatedRows<Scalar>::find(data.view(), data.groups)),
-        folds_(splits_of(deal_folds(classes_, class_count_, related_, 4, seed))) {}
+        ties_(RowTies::of(data)),
+        folds_(splits_of(deal_folds(classes_, class_count_, ties_, 4, seed))) {}
 
   /// Whether any row can be held out.
   bool has_folds() const { return !folds_.empty(); }
 
-  /// As many folds as it takes to hold out `enough` rows, each training on at most about `most`.
+  /// As many folds as it takes to hold out `enough` unrelated rows, each training on at most about
+  /// `most`.
   std::vector<Split> folds(Index enough, Index most) const {
     std::vector<Split> splits;
-    for (Index rows = 0; rows < enough && splits.size() < folds_.size();
-         rows += count(splits.back().test)) {
-      const Split& fold = folds_[splits.size()];
+    for (const Split& fold : folds_) {
+      if (enough <= 0) break;
       splits.push_back({sample(fold.train, most), fold.test});
+      for (const Index row : fold.test) enough -= ties_.head_of(row) == row ? 1 : 0;
     }
     return splits;
   }
@@ -38,20 +39,22 @@ class RowPlan {
   /// Holds out about `rows` rows of the first fold, and trains on all the others.
   Split nearly_all(Index rows) const {
     Indices side(classes_.size());
-    const auto head_of = [&](Index row) { return related_.empty() ? row : related_[row]; };
+
     const double share = as_double(rows) / as_double(folds_[0].test.size());
-    for (const Indices& own : members(folds_[0].test)) {
+    Random random(seed_);
+    for (Indices& own : members(folds_[0].test)) {
+      if (!ties_.are_a_series) random.shuffle(own);
       const auto size = static_cast<Index>(std::ceil(share * as_double(own.size())));
-      for (Index k = 0; k < lesser(size, count(own)); ++k) side[head_of(own[k])] = 1;
+      for (Index k = 0; k < lesser(size, count(own)); ++k) side[ties_.head_of(own[k])] = 1;
     }
-    for (Index row = 0; row < count(side); ++row) side[row] = side[head_of(row)];
+    for (Index row = 0; row < count(side); ++row) side[row] = side[ties_.head_of(row)];
     return split_at_part(side, 1);
   }
 
   /// About so many rows of one half of the data to train on, and of the other to test on.
   Split small_split(Index training, Index testing) const {
     const std::vector<Split> halves =
-        splits_of(deal_folds(classes_, class_count_, related_, 2, seed_));
+        splits_of(deal_folds(classes_, class_count_, ties_, 2, seed_));
     const Split& split = halves.empty() ? folds_[0] : halves[0];
     return {sample(split.train, training), sample(split.test, testing)};
   }
@@ -82,7 +85,7 @@ class RowPlan {
   const Indices& classes_;
   Index class_count_;
   std::uint64_t seed_;
-  Indices related_;
+  RowTies ties_;
   std::vector<Split> folds_;
 };
 

@@ -62,6 +62,11 @@ class Tryouts {
     entrants_.erase(std::remove_if(entrants_.begin(), entrants_.end(), is), entrants_.end());
   }
 
+  /// Whoever lets a kernel keep the rows of a table of numbers cares more for accuracy than size.
+  bool wants_last_point() const {
+    return occasion_.options.keep_samples && !occasion_.has_categories;
+  }
+
   Jury jury() const;
   ProgressCallback telling(const std::string& stage, double until);
 
@@ -93,7 +98,8 @@ Tryouts<Scalar>::Tryouts(const TrainingSet<Scalar>& data, const AutoOptions& opt
 
 template <typename Scalar>
 void Tryouts<Scalar>::run() {
-  const Index unscreened = occasion_.is_wide() ? many : greater(few, 40 * occasion_.classes);
+  const bool favours_kernels = occasion_.is_wide() || wants_last_point();
+  const Index unscreened = favours_kernels ? many : greater(few, 40 * occasion_.classes);
   if (occasion_.samples > unscreened && entrants_.back().is(Cost::high)) audition();
   for (Entrant& entrant : entrants_) {
     if (!cancelled_ || &entrant == entrants_.data()) try_out(entrant);
@@ -113,11 +119,8 @@ void Tryouts<Scalar>::run() {
     });
     Weights weights;
     for (const Entrant& entrant : entrants_) weights.push_back(entrant.member.weight);
-    const Jury last = jury();
-    held_out = last.mixed(weights);
-    if (!cancelled_ && !last.beats_guessing(weights))
-      report.warnings.emplace_back(
-          "on rows that it had not seen, the model is not clearly better than guessing");
+    held_out = jury().mixed(weights);
+    if (!cancelled_) warn_unless_better_than_guessing(held_out, report);
   } else {
     report.notes.emplace_back(
         "there are too few rows or groups to compare models, so it is linear");
@@ -129,6 +132,7 @@ void Tryouts<Scalar>::run() {
     report = with_choices(std::move(report), entrant.report);
     members.push_back(entrant.member);
   }
+  if (report.objective.empty()) report.objective = entrants_[0].report.objective;  // A text's fit.
   raw_scores = std::move(entrants_[0].scores);
   report.stop = cancelled_ ? StopReason::cancelled : StopReason::converged;
 }
@@ -137,13 +141,13 @@ template <typename Scalar>
 void Tryouts<Scalar>::audition() {
   const Split split = rows_.small_split(
       greater<Index>(occasion_.is_wide() ? 1500 : 600, 20 * occasion_.classes), 2500);
-  Occasion small = occasion_;
-  small.samples = count(split.train);
+  Occasion sampled = occasion_;
+  sampled.samples = count(split.train);
   for (Entrant& entrant : entrants_) {
     const ProgressCallback progress =
         telling(concat("trying ", entrant.candidate->name, " on a sample"), 0.1);
     entrant.scores =
-        HoldOut<Scalar>::run(*entrant.candidate->make(small), data_, {split}, progress);
+        HoldOut<Scalar>::run(*entrant.candidate->make(sampled), data_, {split}, progress);
     if (cancelled_) break;
     calibrate(entrant);
   }
@@ -166,7 +170,7 @@ void Tryouts<Scalar>::audition() {
     send_home([](const Entrant& entrant) { return entrant.candidate == nullptr; });
     if (!names.empty())
       report.notes.push_back(concat("the figures of ", comma_list(names), " are from a sample of ",
-                                    small.samples, " rows"));
+                                    sampled.samples, " rows"));
   }
   for (Entrant& entrant : entrants_) entrant = {entrant.candidate};
   for (Trial& trial : report.trials) trial = {trial.name, trial.score, false, trial.log_loss, 0};
@@ -186,8 +190,9 @@ void Tryouts<Scalar>::try_out(Entrant& entrant) {
   } else {
     const bool is_slow = entrant.is(Cost::high) || (occasion_.is_wide() && !occasion_.sparse);
     const Index most = entrants_.size() > 1 && !occasion_.is_wide() ? very_many : N;
-    entrant.scores =
-        HoldOut<Scalar>::run(*recipe, data_, rows_.folds(is_slow ? 250 : 4000, most), progress);
+    const Index enough =
+        is_slow ? greater<Index>(occasion_.is_wide() ? 250 : 500, 12 * occasion_.classes) : 4000;
+    entrant.scores = HoldOut<Scalar>::run(*recipe, data_, rows_.folds(enough, most), progress);
   }
   calibrate(entrant);
 }
@@ -211,7 +216,7 @@ template <typename Scalar>
 void Tryouts<Scalar>::weigh(const Jury& jury) {
   // A member that takes long must lower the loss by more, and so must one that would make a model
   // of a business table large and unfit for export.
-  const double size = as_double(occasion_.samples) / many;
+  const double size = as_double(occasion_.samples) / many / (wants_last_point() ? 4 : 1);
   const double margin = lesser(0.3, size * (occasion_.has_categories ? 0.04 : 0.01));
   Weights allowed(jury.size(), 1), weights = jury.best(allowed);
   for (Index e = jury.size() - 1; e >= 0; --e) {
@@ -257,9 +262,9 @@ template <typename Scalar>
 ProgressCallback Tryouts<Scalar>::telling(const std::string& stage, double until) {
   return [this, stage, until, start = fraction_](const Progress& step) {
     if (cancelled_) return false;
-    const double near = start + (greater(until, start) - start) / 2;
-    const double told = step.fraction >= 0 ? start + step.fraction * (near - start)
-                                           : fraction_ + (near - fraction_) / 20;
+    const double halfway = start + (greater(until, start) - start) / 2;
+    const double told = step.fraction >= 0 ? start + step.fraction * (halfway - start)
+                                           : fraction_ + (halfway - fraction_) / 20;
     fraction_ = greater(fraction_, told);
     report.objective.push_back(step.objective);
     const int done = report.iterations();

@@ -46,8 +46,13 @@ class Triangular {
   double work(Index sides) const { return product_work(size(), size() / 2, sides); }
 
   void solve_share(Output<Scalar> b) const;
-  void solve_right_share(Output<Scalar> b) const;
-  void solve_right_transposed_share(Output<Scalar> b) const;
+  // b is a share of `sides` rows, and its result does not depend on how they were shared.
+  void solve_right_share(Output<Scalar> b, Index sides) const;
+  void solve_right_transposed_share(Output<Scalar> b, Index sides) const;
+  static void subtract(Output<Scalar> out, const View<Scalar>& a, const View<Scalar>& b,
+                       Index sides) {
+    Product<Scalar>::run(out, {a, b, -1, true, false, sides});
+  }
 
   /// b = b L^-T from the first column on, or b = b L^-1 from the last one back, for a small L.
   void substitute(Output<Scalar>& b, bool backwards) const;
@@ -76,14 +81,15 @@ void Triangular<Scalar>::solve(Output<Scalar> b) const {
 
 template <typename Scalar>
 void Triangular<Scalar>::solve_right(Output<Scalar> b) const {
-  parallel_shares(b.rows(), work(b.rows()),
-                  [&](Index first, Index rows) { solve_right_share(b.middleRows(first, rows)); });
+  parallel_shares(b.rows(), work(b.rows()), [&](Index first, Index rows) {
+    solve_right_share(b.middleRows(first, rows), b.rows());
+  });
 }
 
 template <typename Scalar>
 void Triangular<Scalar>::solve_right_transposed(Output<Scalar> b) const {
   parallel_shares(b.rows(), work(b.rows()), [&](Index first, Index rows) {
-    solve_right_transposed_share(b.middleRows(first, rows));
+    solve_right_transposed_share(b.middleRows(first, rows), b.rows());
   });
 }
 
@@ -116,27 +122,27 @@ void Triangular<Scalar>::solve_share(Output<Scalar> b) const {
   }
   // Transposed, the substitution runs along the right-hand sides, in vector registers.
   Matrix<Scalar> sides = View<Scalar>(b).transpose().copy();
-  solve_right_transposed_share(sides);
+  solve_right_transposed_share(sides, sides.rows());
   View<Scalar>(sides).transpose().copy_to(b);
 }
 
 template <typename Scalar>
-void Triangular<Scalar>::solve_right_share(Output<Scalar> b) const {
+void Triangular<Scalar>::solve_right_share(Output<Scalar> b, Index sides) const {
   if (size() > substitution_size + 1) {
-    bottom().solve_right_share(b.rightCols(size() - half()));
-    add_product(b.leftCols(half()), b.rightCols(size() - half()), corner(), -1);
-    top().solve_right_share(b.leftCols(half()));
+    bottom().solve_right_share(b.rightCols(size() - half()), sides);
+    subtract(b.leftCols(half()), b.rightCols(size() - half()), corner(), sides);
+    top().solve_right_share(b.leftCols(half()), sides);
     return;
   }
   substitute(b, true);
 }
 
 template <typename Scalar>
-void Triangular<Scalar>::solve_right_transposed_share(Output<Scalar> b) const {
+void Triangular<Scalar>::solve_right_transposed_share(Output<Scalar> b, Index sides) const {
   if (size() > substitution_size + 1) {
-    top().solve_right_transposed_share(b.leftCols(half()));
-    add_product(b.rightCols(size() - half()), b.leftCols(half()), corner().transpose(), -1);
-    bottom().solve_right_transposed_share(b.rightCols(size() - half()));
+    top().solve_right_transposed_share(b.leftCols(half()), sides);
+    subtract(b.rightCols(size() - half()), b.leftCols(half()), corner().transpose(), sides);
+    bottom().solve_right_transposed_share(b.rightCols(size() - half()), sides);
     return;
   }
   substitute(b, false);

@@ -94,7 +94,7 @@ class Classifier : public Predictor<Scalar, Label> {
   /// Learns from an accumulator's sums alone, if `capabilities().sums`.
   FitReport fit(const Accumulator<Label>& sums, const ProgressCallback& progress = {}) {
     const auto fresh = blank_for(sums.classes());
-    const FitReport report = fresh->fit_sums(
+    FitReport report = fresh->fit_sums(
         [&](const detail::DesignRequest& request) { return sums.template design<Scalar>(request); },
         progress);
     this->adopt(fresh->fitted(), nullptr, sums.classes(), report);

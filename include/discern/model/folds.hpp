@@ -3,6 +3,7 @@
 // Which rows belong together, and how they are dealt into folds. Every validation uses these.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -49,6 +50,10 @@ struct RelatedRows {
   /// For each row, the first of those that are in its group or are copies of it. Empty if every
   /// row stands alone.
   static Indices find(const SampleView<Scalar>& samples, const Indices& groups);
+
+  /// Whether each row is nearly the one before it in its class, as a sensor's readings are. Rows
+  /// that are merely sorted by some column are not.
+  static bool are_a_series(const TrainingSet<Scalar>& data);
 
  private:
   static std::vector<std::uint64_t> hashes(const SampleView<Scalar>& samples);
@@ -112,18 +117,65 @@ Indices RelatedRows<Scalar>::find(const SampleView<Scalar>& samples, const Indic
   return joined(copies, first_equals(groups));
 }
 
+template <typename Scalar>
+bool RelatedRows<Scalar>::are_a_series(const TrainingSet<Scalar>& data) {
+  if (data.is_sparse()) return false;
+  const std::vector<Indices> members = class_members(data.classes, data.class_count);
+  Random random(0);
+  std::vector<std::array<Index, 3>> triples;  // A row, the next of its class, and any other.
+  for (const Index row : random.choose(200, data.sample_count())) {
+    const Indices& own = members[data.classes[row]];
+    const auto next = std::upper_bound(own.begin(), own.end(), row);
+    if (next != own.end()) triples.push_back({row, *next, own[random.below(count(own))]});
+  }
+  if (triples.size() < 30) return false;
+
+  std::vector<double> to_next(triples.size()), to_any(triples.size());
+  for (const Index j : random.choose(100, data.feature_count())) {
+    const auto distance = [&](Index a, Index b) {
+      const double difference = std::abs(data.samples(j, a) - data.samples(j, b));
+      return std::isnan(difference) ? 0 : difference;
+    };
+    double usual = 0;
+    for (const auto& [row, next, any] : triples)
+      usual += distance(row, any) / as_double(to_any.size());
+    for (Index k = 0; k < count(triples) && usual > 0; ++k) {
+      to_next[k] += lesser(2.0, distance(triples[k][0], triples[k][1]) / usual);
+      to_any[k] += lesser(2.0, distance(triples[k][0], triples[k][2]) / usual);
+    }
+  }
+  std::sort(to_next.begin(), to_next.end());
+  std::sort(to_any.begin(), to_any.end());
+  return to_next[to_next.size() / 2] < 0.3 * to_any[to_any.size() / 2];
+}
+
 DISCERN_COMPILE_ONCE(struct RelatedRows);
 
+/// What a validation must know of the rows, so that its held-out ones stand for new ones.
+struct RowTies {
+  Indices related;  ///< As from `RelatedRows::find`.
+  bool are_a_series = false;
+
+  template <typename Scalar>
+  static RowTies of(const TrainingSet<Scalar>& data) {
+    return {RelatedRows<Scalar>::find(data.view(), data.groups),
+            RelatedRows<Scalar>::are_a_series(data)};
+  }
+
+  /// The first of the rows that `row` must stay with.
+  Index head_of(Index row) const { return related.empty() ? row : related[row]; }
+};
+
 /// Each row's fold, or -1 if it is never held out, so that every fold trains on every class.
-/// `related` is from `RelatedRows`.
 ///
-/// Neighbouring rows of a file are often alike, as a sensor's readings are. So a fold takes a few
-/// runs of each class's rows, which on shuffled rows is the same as taking random ones.
-inline Indices deal_folds(const Indices& classes, Index class_count, const Indices& related,
+/// A fold takes a few runs of each class's rows. Those of a series keep their order, since a row
+/// would give its neighbours away. Any others are shuffled first: a run of a sorted file would lack
+/// its like among the training rows, and a model would seem to overfit long before it does.
+inline Indices deal_folds(const Indices& classes, Index class_count, const RowTies& ties,
                           Index folds, std::uint64_t seed) {
   constexpr Index runs_a_fold = 3;
   const Index N = count(classes);
-  const auto head_of = [&](Index row) { return related.empty() ? row : related[row]; };
+  const auto head_of = [&](Index row) { return ties.head_of(row); };
   Indices sizes(N), fold_of(N), totals(folds);
   std::vector<Indices> heads(class_count);
   for (Index row = 0; row < N; ++row) {
@@ -133,6 +185,7 @@ inline Indices deal_folds(const Indices& classes, Index class_count, const Indic
   Random random(seed);
   for (Indices& own : heads) {
     if (own.empty()) continue;
+    if (!ties.are_a_series) random.shuffle(own);
     std::rotate(own.begin(), own.begin() + random.below(count(own)), own.end());
     Index rows = 0, dealt = 0, fold = 0, run = -1;
     for (const Index head : own) rows += sizes[head];
@@ -164,8 +217,7 @@ inline Indices deal_folds(const Indices& classes, Index class_count, const Indic
 /// The same, for a training set with its groups and copies.
 template <typename Scalar>
 Indices deal_folds(const TrainingSet<Scalar>& data, Index folds, std::uint64_t seed) {
-  return deal_folds(data.classes, data.class_count,
-                    RelatedRows<Scalar>::find(data.view(), data.groups), folds, seed);
+  return deal_folds(data.classes, data.class_count, RowTies::of(data), folds, seed);
 }
 
 /// A split for each fold that has a row.

@@ -228,7 +228,8 @@ class MethodModel final : public Model<typename Method::Scalar> {
       Matrix<Scalar> outputs(data.class_count, data.sample_count());
       whole.score(data.view(), outputs);
       nearest_ = std::make_shared<NearestStage<Scalar>>(std::move(outputs), data);
-    } else if (is_linear || report.iterations() > 1) {  // Else it may cost more than the fit.
+    } else if (score_scale() != ScoreScale::logits && (is_linear || report.iterations() > 1)) {
+      // Logits were judged on held-out rows, and a fit of one step may cost less than this check.
       TrainingCheck<Scalar>::run(whole, data, report);
     }
   }

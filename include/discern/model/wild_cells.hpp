@@ -82,7 +82,7 @@ template <typename Scalar>
 Indices WildCells<Scalar>::dense_suspects(const View<Scalar>& X) {
   const Index n = X.rows(), N = X.cols();
   // The range within some small block of samples is no more than that of the ordinary values.
-  const Index small = std::clamp<Index>(N / 8, 2, 32);
+  const Index few = std::clamp<Index>(N / 8, 2, 32);
   Vector<Scalar> low(n), high(n),
       usual = Vector<Scalar>::Constant(n, static_cast<Scalar>(infinity));
   Vector<double> sums = Vector<double>::Zero(n);
@@ -90,7 +90,7 @@ Indices WildCells<Scalar>::dense_suspects(const View<Scalar>& X) {
     Matrix<Scalar> copy;
     Vector<Scalar> least(size), most(size), sum(size);
     for (Index start = 0, width = 0; start < N; start += width) {
-      width = lesser(N - start, start < 8 * small ? small : 128);
+      width = lesser(N - start, start < 8 * few ? few : 128);
       View<Scalar> block = X.block(first, start, size, width);
       if (block.by_rows()) block = copy = block.copy();
       const auto column = [&](Index i) {
@@ -106,8 +106,7 @@ Indices WildCells<Scalar>::dense_suspects(const View<Scalar>& X) {
         low(j) = start == 0 ? least(k) : lesser(low(j), least(k));
         high(j) = start == 0 ? most(k) : greater(high(j), most(k));
         sums(j) += sum(k);
-        if (start < 8 * small && most(k) > least(k))
-          usual(j) = lesser(usual(j), most(k) - least(k));
+        if (start < 8 * few && most(k) > least(k)) usual(j) = lesser(usual(j), most(k) - least(k));
       }
     }
   });
@@ -123,7 +122,7 @@ template <typename Scalar>
 Indices WildCells<Scalar>::sparse_suspects(const SparseView<Scalar>& X) {
   struct Tally {
     double sum = 0, largest = 0;
-    int large = 0, small = 0;
+    int large = 0, slight = 0;
   };
   std::vector<Tally> tallies(X.feature_count);
   X.for_each([&](Index /*sample*/, Index j, double value) {
@@ -131,12 +130,12 @@ Indices WildCells<Scalar>::sparse_suspects(const SparseView<Scalar>& X) {
     tallies[j].largest = greater(tallies[j].largest, std::abs(value));
   });
   X.for_each([&](Index /*sample*/, Index j, double value) {
-    ++(Fence::gulf * std::abs(value) > tallies[j].largest ? tallies[j].large : tallies[j].small);
+    ++(Fence::gulf * std::abs(value) > tallies[j].largest ? tallies[j].large : tallies[j].slight);
   });
   Indices suspects;
   for (Index j = 0; j < X.feature_count; ++j) {
     means(j) = static_cast<Scalar>(tallies[j].sum / as_double(X.sample_count));
-    if (tallies[j].small > 2 * tallies[j].large) suspects.push_back(j);
+    if (tallies[j].slight > 2 * tallies[j].large) suspects.push_back(j);
   }
   return suspects;
 }

@@ -46,6 +46,8 @@ class Design {
   Matrix<Scalar> label_products;  ///< HX'
   Gram<Scalar> gram;
   std::optional<double> known_penalty;  ///< The best ridge penalty, if a kernel map has found it.
+  /// A solver's tolerance counts so many times, where the features are themselves approximate.
+  double slack = 1;
 
   Design(const Design&) = delete;
   Design& operator=(const Design&) = delete;

@@ -33,14 +33,14 @@ class NameIndex {
   const std::vector<std::string>& names() const { return names_; }
 
   Match find(std::string_view name) const {
-    Match near, exact;
+    Match similar, exact;
     auto next = std::partition_point(order_.begin(), order_.end(),
                                      [&](Index i) { return compare(i, name) < 0; });
     for (; next != order_.end() && compare(*next, name) == 0; ++next) {
-      Match& match = names_[*next] == name ? exact : near;
+      Match& match = names_[*next] == name ? exact : similar;
       match = match.place < 0 ? Match{*next} : Match{match.place, true};
     }
-    return exact.place >= 0 ? exact : near;
+    return exact.place >= 0 ? exact : similar;
   }
 
  private:

@@ -20,6 +20,8 @@ struct ProductTask {
   Scalar factor = 1;
   bool add = false;
   bool lower_only = false;  ///< Entries above the diagonal are left alone.
+  /// The rows of the whole job, if `a` is one thread's share. They set the order of the sums.
+  Index all_rows = a.rows();
 };
 
 template <typename Scalar>
@@ -34,7 +36,7 @@ class ProductKernel {
   void run(const ProductTask<Scalar>& task, Output<Scalar>& out, Index row, Index rows, Index col,
            Index cols) const {
     const Index depth = task.a.cols();
-    const Index step = even_part(depth, depth_at_once(rows, task.b.by_rows()));
+    const Index step = even_part(depth, depth_at_once(task.all_rows, task.b.by_rows()));
     const Index padded_rows = round_up(rows, pack_rows);
     Scratch<Scalar> memory((padded_rows + (task.b.by_rows() ? group_cols : tile_cols)) * step);
     Scalar* const band = memory.data();

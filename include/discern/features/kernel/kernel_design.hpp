@@ -53,6 +53,7 @@ KernelDesign<Scalar>::KernelDesign(TrainingSet<Scalar> data, const KernelStage<S
   this->class_weights = to_vector<Scalar>(data_.class_weights());
   this->weight = sum_of(this->class_weights);
   this->mean.setZero(L.rows());
+  this->slack = 50;  // The answers settle in tens of passes, and the weights in hundreds.
   estimate_gram(landmark_classes);
   this->describe_features(Vector<double>::Zero(L.rows()));
 }

@@ -125,7 +125,8 @@ auto DraggingInWeights<Scalar>::start() const -> Searches {
   const Vector<Scalar> priors = design_.priors();
 
   // With a small alpha, little holds the targets in place, and a small gradient may be far out.
-  const double tolerance = options_.tolerance * lesser(1.0, options_.alpha / curvature_);
+  const double tolerance =
+      design_.slack * options_.tolerance * lesser(1.0, options_.alpha / curvature_);
   Searches searches(C);
   for (Index c = 0; c < C; ++c) {
     Vector<Scalar> row = Vector<Scalar>::Constant(variable_count(), -1);

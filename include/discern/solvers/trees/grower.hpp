@@ -210,7 +210,8 @@ class TreeGrower {
         const Scores best =
             score_cuts(histogram(leaf) + band.first_line, band.lines, all, gaps_move, scores);
         int winner = -1;
-        for (int j = 0; j < band_size; ++j) {
+        // The last band's spare lanes hold only rounding errors.
+        for (int j = 0; j < lesser<Index>(band_size, count(mergings_) - b * band_size); ++j) {
           // By chance, half of the features are only a last resort. That makes the trees differ.
           const float merit = (best(j) - before) * (((luck >> (j + 1)) & 1U) == 0 ? 0.01F : 1.F);
           if (merit > top) top = merit, winner = j;
