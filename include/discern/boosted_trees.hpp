@@ -74,7 +74,7 @@ struct BoostedTreesMethod {
 
   std::shared_ptr<const ForestStage<Scalar>> trees;
   std::shared_ptr<const CurveStage<Scalar>> curve;
-  Vector<double> gains;  ///< Each column's share of what the splits gained.
+  Vector<double> gains;  ///< Each column's share of the error that the trees removed.
   HeldOutScores held_out;
 
   FitReport fit(const TrainingSet<Scalar>& given, const Options& options,

@@ -144,6 +144,18 @@ TEST_CASE("Auto scores its candidates on rows that they have not seen", "[auto]"
   CHECK_THAT(report.warnings.at(0), says("not clearly better than guessing"));
 }
 
+TEST_CASE("Auto accepts the share of known rows that is asked for, whatever it is made of",
+          "[auto]") {
+  const int seed = GENERATE(1, 2, 3);
+  const Index features = GENERATE(6, 300);
+  const Labelled data = clouds(400, features, 10, seed, 1), test = clouds(1000, features, 10, 9, 1);
+  CalibrationOptions options;
+  options.accept = 0.9;
+  const auto answers = fitted(Calibrated(Auto<>(), options), data).predict_or_unknown(test.X);
+  const auto refused = std::count(answers.begin(), answers.end(), std::nullopt);
+  CHECK((refused > 20 && refused < 200));
+}
+
 TEST_CASE("Calibrating Auto takes no further fit", "[auto]") {
   const Labelled data = clouds(200, 12, 10);
   const auto alone = fitted(Auto<>(), data);

@@ -62,11 +62,6 @@ class Tryouts {
     entrants_.erase(std::remove_if(entrants_.begin(), entrants_.end(), is), entrants_.end());
   }
 
-  /// Whoever lets a kernel keep the rows of a table of numbers cares more for accuracy than size.
-  bool wants_last_point() const {
-    return occasion_.options.keep_samples && !occasion_.has_categories;
-  }
-
   Jury jury() const;
   ProgressCallback telling(const std::string& stage, double until);
 
@@ -98,8 +93,7 @@ Tryouts<Scalar>::Tryouts(const TrainingSet<Scalar>& data, const AutoOptions& opt
 
 template <typename Scalar>
 void Tryouts<Scalar>::run() {
-  const bool favours_kernels = occasion_.is_wide() || wants_last_point();
-  const Index unscreened = favours_kernels ? many : greater(few, 40 * occasion_.classes);
+  const Index unscreened = occasion_.is_wide() ? many : greater(few, 40 * occasion_.classes);
   if (occasion_.samples > unscreened && entrants_.back().is(Cost::high)) audition();
   for (Entrant& entrant : entrants_) {
     if (!cancelled_ || &entrant == entrants_.data()) try_out(entrant);
@@ -119,7 +113,7 @@ void Tryouts<Scalar>::run() {
     });
     Weights weights;
     for (const Entrant& entrant : entrants_) weights.push_back(entrant.member.weight);
-    held_out = jury().mixed(weights);
+    held_out = entrants_.size() == 1 ? entrants_[0].logits : jury().mixed(weights);
     if (!cancelled_) warn_unless_better_than_guessing(held_out, report);
   } else {
     report.notes.emplace_back(
@@ -216,7 +210,7 @@ template <typename Scalar>
 void Tryouts<Scalar>::weigh(const Jury& jury) {
   // A member that takes long must lower the loss by more, and so must one that would make a model
   // of a business table large and unfit for export.
-  const double size = as_double(occasion_.samples) / many / (wants_last_point() ? 4 : 1);
+  const double size = as_double(occasion_.samples) / many;
   const double margin = lesser(0.3, size * (occasion_.has_categories ? 0.04 : 0.01));
   Weights allowed(jury.size(), 1), weights = jury.best(allowed);
   for (Index e = jury.size() - 1; e >= 0; --e) {

@@ -12,7 +12,7 @@ namespace discern::detail {
 struct BoostingResult {
   Forest forest;
   Matrix<float> held_out;           ///< Classes x rows. NaN for a row that no fold holds out.
-  std::vector<double> importances;  ///< Each column's share of what the splits gained.
+  std::vector<double> importances;  ///< Each column's share of the error that the trees removed.
   FitReport report;                 ///< Its objective is the held-out error after each round.
 };
 
@@ -40,10 +40,12 @@ class DraggingByTrees {
       const double rate = settings_.rate_in(rounds_++);
       parallel_for(count(folds_), work, [&](Index k) {
         BoostedFold<Width>& fold = folds_[k];
+        const double before = fold.error();
         GrownTree& tree = trees_[k].emplace_back(fold.grow_tree());  // on T - F
         fold.fit_leaves(tree, rate);
         fold.add_to_outputs(tree);  // F += tree
         fold.drag_targets();        // T = Y max(1, YF)
+        credit(tree, before - fold.error());
       });
       error = held_out_error();
     } while (iterations.go_on(error, is_settled(error)));
@@ -52,6 +54,13 @@ class DraggingByTrees {
   }
 
  private:
+  /// Shares out among a tree's splits what it took off the held-out error. Their own gains also
+  /// count the noise that they fitted.
+  static void credit(GrownTree& tree, double removed) {
+    const double total = std::accumulate(tree.gains.begin(), tree.gains.end(), 0.0);
+    for (float& gain : tree.gains) gain = static_cast<float>(gain / total * greater(removed, 0.0));
+  }
+
   /// Without held-out rows, it is the error of the training rows.
   double held_out_error() const {
     double error = 0;
