@@ -17,7 +17,7 @@ namespace discern {
 ///     model.save("best.model");
 ///
 /// `Scalar` is float or double, and `Label` an integer type or std::string. The calls that all
-/// classifiers share are explained in model/classifier.hpp and stages/predictor.hpp.
+/// classifiers share are explained in model/classifier.hpp and model/predictor.hpp.
 template <typename Scalar = double, typename Label = int>
 class Auto : public detail::Estimator<Auto<Scalar, Label>, detail::AutoModel<Scalar>, Label> {
   using Base = typename Auto::Estimator;

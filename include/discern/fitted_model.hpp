@@ -1,6 +1,6 @@
 #pragma once
 
-#include "discern/stages/predictor.hpp"
+#include "discern/model/predictor.hpp"
 #include "discern/stages/stored_stages.hpp"
 
 namespace discern {
@@ -13,7 +13,7 @@ namespace discern {
 ///     row.set("plan", "Month-to-month");
 ///     std::string label = model.predict(row);
 ///
-/// Its calls are those of `Predictor`, in stages/predictor.hpp.
+/// Its calls are those of `Predictor`, in model/predictor.hpp.
 template <typename Scalar = double, typename Label = std::string>
 class FittedModel : public Predictor<Scalar, Label> {
  public:

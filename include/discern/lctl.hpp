@@ -64,7 +64,7 @@ struct LCTLOptions {
 ///     model.save("faces.model");
 ///
 /// `Scalar` is float or double, and `Label` an integer type or std::string. The calls that all
-/// classifiers share are explained in model/classifier.hpp and stages/predictor.hpp.
+/// classifiers share are explained in model/classifier.hpp and model/predictor.hpp.
 template <typename Scalar = double, typename Label = int>
 class LCTL : public detail::Estimator<LCTL<Scalar, Label>, detail::LCTLMethod<Scalar>, Label> {
   using Base = typename LCTL::Estimator;

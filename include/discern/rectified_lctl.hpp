@@ -50,7 +50,7 @@ struct RectifiedLCTLOptions {
 ///     Eigen::MatrixXd codes = model.transform(X_new);
 ///
 /// `Scalar` is float or double, and `Label` an integer type or std::string. The calls that all
-/// classifiers share are explained in model/classifier.hpp and stages/predictor.hpp.
+/// classifiers share are explained in model/classifier.hpp and model/predictor.hpp.
 template <typename Scalar = double, typename Label = int>
 class RectifiedLCTL : public detail::Estimator<RectifiedLCTL<Scalar, Label>,
                                                detail::RectifiedLCTLMethod<Scalar>, Label> {

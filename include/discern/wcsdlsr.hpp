@@ -51,7 +51,7 @@ struct WCSDLSROptions {
 ///     model.save("faces.model");
 ///
 /// `Scalar` is float or double, and `Label` an integer type or std::string. The calls that all
-/// classifiers share are explained in model/classifier.hpp and stages/predictor.hpp.
+/// classifiers share are explained in model/classifier.hpp and model/predictor.hpp.
 template <typename Scalar = double, typename Label = int>
 class WCSDLSR
     : public detail::Estimator<WCSDLSR<Scalar, Label>, detail::WCSDLSRMethod<Scalar>, Label> {

@@ -156,6 +156,17 @@ TEST_CASE("Auto accepts the share of known rows that is asked for, whatever it i
   CHECK((refused > 20 && refused < 200));
 }
 
+TEST_CASE("A model of noise gets a warning, and a weak but true one does not", "[auto]") {
+  const int seed = GENERATE(1, 2, 3, 4);
+  const Any model(GENERATE("trees", "auto"));
+  Labelled data{gaussian(600, 5, seed), {}};
+  detail::Random random(seed);
+  for (int i = 0; i < 600; ++i) data.y.push_back(random.below(5) == 0 ? 1 : 0);
+  CHECK_THAT(fitted(model, data).report().warnings.at(0), says("guessing"));
+  for (int i = 0; i < 600; ++i) data.X(i, 0) += data.y[i];
+  CHECK(fitted(model, data).report().warnings.empty());
+}
+
 TEST_CASE("Calibrating Auto takes no further fit", "[auto]") {
   const Labelled data = clouds(200, 12, 10);
   const auto alone = fitted(Auto<>(), data);

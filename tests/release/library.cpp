@@ -30,6 +30,7 @@
 #include <discern/lctl.hpp>
 #include <discern/model/classifier.hpp>
 #include <discern/model/linear_model.hpp>
+#include <discern/model/predictor.hpp>
 #include <discern/solvers/dragging.hpp>
 #include <discern/solvers/homotopy.hpp>
 #include <discern/solvers/ista.hpp>
@@ -38,7 +39,6 @@
 #include <discern/solvers/omp.hpp>
 #include <discern/solvers/ridge_system.hpp>
 #include <discern/solvers/transform_update.hpp>
-#include <discern/stages/predictor.hpp>
 #include <discern/wcsdlsr.hpp>
 #include <iostream>
 #include <sstream>

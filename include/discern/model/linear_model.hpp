@@ -4,7 +4,7 @@
 #include <istream>
 #include <memory>
 
-#include "discern/stages/predictor.hpp"
+#include "discern/model/predictor.hpp"
 #include "discern/stages/stored_stages.hpp"
 
 namespace discern {

@@ -40,7 +40,8 @@ inline double likelihood(const HeldOutScores& logits, Index place) {
   return greater(p(logits.classes[place]), 1e-6);
 }
 
-/// To guess is to give every row the classes' shares.
+/// To guess is to give every row the classes' shares. The bar is high, because the same rows chose
+/// the model and its curve.
 inline void warn_unless_better_than_guessing(const HeldOutScores& logits, FitReport& report) {
   const Index N = logits.unseen_count;
   std::vector<double> shares(logits.scores.rows()), own(N), guessing(N);
@@ -53,7 +54,7 @@ inline void warn_unless_better_than_guessing(const HeldOutScores& logits, FitRep
     own[i] = -std::log(likelihood(logits, i));
     guessing[i] = -std::log(shares[logits.classes[i]] / total);
   }
-  if (N == 0 || is_clearly_less(logits, own, guessing, 0, 2)) return;
+  if (N == 0 || is_clearly_less(logits, own, guessing, 0, 3)) return;
   report.warnings.emplace_back(
       "on rows that it had not seen, the model is not clearly better than guessing");
 }
