@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Shell, "The library's refusals name the file's line and the fla
   write("t.csv", "Sales\n\nnote,net weight,kind\n\"a\nb\",1.5,x\n\nc,2.5,y\nc,heavy,x\nc,3.5,y\n");
   for (const std::string command :
        {"train t.csv -o m", "compare t.csv", "train t.csv -o m --tune beta=0,1"}) {
-    fails("discern " + command, 1, "t.csv: column \"net weight\" has \"heavy\" on line 8");
+    fails("discern " + command, 1, R"(t.csv: column "net weight" has "heavy" on line 8)");
     CHECK_THAT(err, says("--numbers \"net weight\"") && says("--categories \"net weight\""));
   }
   fails("discern train t.csv -o m --stream", 1, "has \"heavy\", among numbers; pass --numbers");
