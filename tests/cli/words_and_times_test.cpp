@@ -87,3 +87,16 @@ TEST_CASE_METHOD(Shell, "A word among dates is refused, until --dates makes it a
   fails("discern train old.csv -o m", 1, "on line 102, among dates; pass --dates \"opened\"");
   CHECK_THAT(notes("discern train old.csv -o m --dates opened"), says("gaps in opened"));
 }
+
+TEST_CASE_METHOD(Shell, "A model of one text takes bare sentences", "[cli]") {
+  write("old.csv", ticket_table(200, 1));
+  ok("cut -d, -f1,3 old.csv | discern train - -o m");
+  const auto answers = [&](const std::string& lines) {
+    return ok("printf '" + lines + "' | discern predict m -");
+  };
+  CHECK(answers("refund") == "billing\n");
+  CHECK(answers("error 404") == "support\n");
+  CHECK(answers("we want a refund\\nit freezes every day\\n") == "billing\nsupport\n");
+  CHECK(answers("note\\nit freezes\\n") == "support\n");
+  fails("printf 'message\\ncrash\\n' | discern predict m -", 1, "--header");
+}

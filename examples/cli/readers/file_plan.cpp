@@ -46,6 +46,10 @@ bool FilePlan::takes_only_numbers() const {
   return !schema || std::all_of(schema->inputs().begin(), schema->inputs().end(), is_number);
 }
 
+bool FilePlan::takes_free_text() const {
+  return schema && schema->first_with(Role::words) != Schema::no_input;
+}
+
 std::string FilePlan::feature_name(std::size_t feature) const {
   if (!feature_names.empty()) return feature_names[feature];
   if (roles.empty()) return concat("feature ", feature + first_index.value_or(1));

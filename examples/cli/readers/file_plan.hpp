@@ -47,6 +47,7 @@ struct FilePlan {
   void adopt(const Schema& learned);
 
   bool takes_only_numbers() const;
+  bool takes_free_text() const;
 
   /// The feature's name in the header, or else "column 3" in a table and "feature 3" elsewhere.
   std::string feature_name(std::size_t feature) const;

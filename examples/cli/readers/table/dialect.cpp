@@ -105,8 +105,11 @@ Split best_split(const std::vector<std::string>& lines, const ReadOptions& optio
     Split split = split_at(*trained.separator, lines, trained);
     if (split.in_numbers > 0) return split;
   }
+  const bool spaces_part_words =
+      options.expected && options.expected->takes_free_text() && trained.separator != ' ';
   std::optional<Split> best;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
+    if (separator == ' ' && spaces_part_words) continue;
     Split split = split_at(separator, lines, trained);
     if (split.width < 2) continue;
     // Names and sentences have spaces too.

@@ -126,7 +126,8 @@ class HeadingFinder {
       has_lone_word = has_lone_word || column + 1 == width_ || below.numbers > below.words;
     }
     if (values.empty() && row.filled() == width_ && likeness_of(first).data() == 0) {
-      if (records_.size() == first + 1 && !options_.expected) return true;
+      if (records_.size() == first + 1) return !options_.expected;
+      if (has_sentence_for_model(row)) return false;
       ask(row);
     }
     if (values.size() < 2 ||
@@ -180,6 +181,15 @@ class HeadingFinder {
 
   bool is_known_name(std::string_view cell) const {
     return is_label_name(cell) || known_names_.count(loose_name(cell)) > 0;
+  }
+
+  /// Whether the model reads free text, and a cell has more words than a column's name would.
+  bool has_sentence_for_model(const Record& row) const {
+    if (!options_.expected || !options_.expected->takes_free_text()) return false;
+    for (std::size_t column = 0; column < width_; ++column) {
+      if (std::count(row[column].begin(), row[column].end(), ' ') >= 3) return true;
+    }
+    return false;
   }
 
   bool has_every_feature_name(const Record& row) const {
