@@ -98,5 +98,10 @@ TEST_CASE_METHOD(Shell, "A model of one text takes bare sentences", "[cli]") {
   CHECK(answers("error 404") == "support\n");
   CHECK(answers("we want a refund\\nit freezes every day\\n") == "billing\nsupport\n");
   CHECK(answers("note\\nit freezes\\n") == "support\n");
+  CHECK(answers("note\\nrefund, please\\n") == "billing\n");
+  CHECK(answers("we want my refund\\ncrash, today\\n\"invoice\" again\\n") ==
+        "billing\nsupport\nbilling\n");
+  CHECK(ok("discern predict m old.csv") ==
+        ok("tail -n +2 old.csv | cut -d, -f1,3 | discern predict m -"));
   fails("printf 'message\\ncrash\\n' | discern predict m -", 1, "--header");
 }

@@ -19,8 +19,10 @@ std::string separator_name(char separator) {
 }  // namespace
 
 std::string describe(const Dialect& dialect) {
-  std::string text = concat("separated by ", dialect.merges_separators ? "runs of " : "",
-                            separator_name(*dialect.separator));
+  std::string text = dialect.separator == Dialect::no_separator
+                         ? "one text a line"
+                         : concat("separated by ", dialect.merges_separators ? "runs of " : "",
+                                  separator_name(*dialect.separator));
   if (dialect.quote == '\'') text += ", with single quotes";
   if (dialect.decimal_mark == ',') text += ", with decimal commas";
   if (dialect.groups_thousands)

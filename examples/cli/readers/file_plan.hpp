@@ -24,6 +24,8 @@ struct Dialect {
   char quote = '"';                  ///< 0 if cells have none.
   std::optional<char> decimal_mark;  ///< Not set if no number had one.
   bool groups_thousands = false;     ///< The other mark sets thousands apart.
+
+  static constexpr char no_separator = '\x1F';  ///< Text has none of these, so a line is one cell.
 };
 
 /// Such as "separated by semicolons, with decimal commas". The separator must be set.

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "readers/cells.hpp"
+#include "readers/table/layout.hpp"
 
 namespace discern::cli {
 namespace {
@@ -72,7 +73,7 @@ Split split_at(char separator, const std::vector<std::string>& lines, const Dial
     split = split_by(lines, dialect);
   }
   // Many programs write tabs between cells with no quoting, so that a quote is just a character.
-  if (separator == '\t' && split.misquoted_line > 0) {
+  if ((separator == '\t' || separator == Dialect::no_separator) && split.misquoted_line > 0) {
     dialect.quote = '\0';
     return split_by(lines, dialect);
   }
@@ -97,6 +98,21 @@ double merit(const Split& split) {
   return evidence * (separator == ' ' ? 0.5 : separator == ',' ? 0.75 : 1);
 }
 
+/// Whether each line is one text for a model that reads nothing else, commas and all.
+bool holds_bare_sentences(const std::optional<Split>& best, const ReadOptions& options) {
+  if (!options.expected || options.expected->width != 1 || !options.expected->takes_free_text() ||
+      options.labels_inside() || !options.keep_columns.empty() || !options.drop_columns.empty())
+    return false;
+  if (!best) return true;
+  const std::string name = loose_name(options.expected->feature_name(0));
+  for (const Record& row : best->records) {
+    for (std::size_t column = 0; column < row.size() && row.size() > 1; ++column) {
+      if (loose_name(row[column]) == name) return false;
+    }
+  }
+  return best->records[0].size() == 1 || best->regular_rows < 0.9;
+}
+
 Split best_split(const std::vector<std::string>& lines, const ReadOptions& options) {
   const Dialect trained = options.expected ? options.expected->dialect : Dialect();
   if (options.separator) return split_at(*options.separator, lines, trained);
@@ -118,6 +134,7 @@ Split best_split(const std::vector<std::string>& lines, const ReadOptions& optio
       continue;
     if (!best || merit(split) > merit(*best)) best = std::move(split);
   }
+  if (holds_bare_sentences(best, options)) return split_at(Dialect::no_separator, lines, trained);
   return best ? std::move(*best) : split_at(',', lines, trained);
 }
 

@@ -114,7 +114,9 @@ const Record* RecordParser::feed(std::string_view line, std::size_t number) {
   const bool is_plain =
       !open_ && line.find(static_cast<char>(csv_get_quote(&parser_))) == std::string_view::npos;
   // A stray quote does no harm within a line, but one that runs on would swallow the next rows.
-  csv_set_opts(&parser_, open_ ? CSV_REPALL_NL | CSV_STRICT : CSV_REPALL_NL);
+  const bool may_run_on =
+      open_ || (csv_get_delim(&parser_) == Dialect::no_separator && starts_with(line, "\""));
+  csv_set_opts(&parser_, may_run_on ? CSV_REPALL_NL | CSV_STRICT : CSV_REPALL_NL);
   if (!open_) {
     record_.line = number;
     record_.clear();
