@@ -38,7 +38,7 @@ TEST_CASE("Folds keep groups and copies whole, and train on every class", "[fold
 TEST_CASE("Folds are even, and are runs of neighbouring rows only in a series", "[folds]") {
   const int seed = GENERATE(0, 1, 2);
   const auto changes_in = [&](const MatrixXd& X) {
-    const detail::TrainingSet<double> data{X.transpose(), clouds(1200, 1, 2).classes(), 2};
+    const detail::TrainingSet<double> data{X.transpose(), clouds(1200, 1, 2).classes(), 2, {}};
     const Indices fold = detail::deal_folds(data, 4, seed);
     for (const Split& split : detail::splits_of(fold)) CHECK(split.test.size() == 300);
     int changes = 0;
