@@ -160,7 +160,7 @@ TEST_CASE("A model of noise gets a warning, and a weak but true one does not", "
   const int seed = GENERATE(1, 2, 3, 4);
   const Any model(GENERATE("trees", "auto"));
   Labelled data{gaussian(600, 5, seed), {}};
-  detail::Random random(seed);
+  detail::Random random(100 + seed);  // The seed of X would give its numbers again.
   for (int i = 0; i < 600; ++i) data.y.push_back(random.below(5) == 0 ? 1 : 0);
   CHECK_THAT(fitted(model, data).report().warnings.at(0), says("guessing"));
   for (int i = 0; i < 600; ++i) data.X(i, 0) += data.y[i];
