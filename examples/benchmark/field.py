@@ -11,6 +11,7 @@ import importlib.util
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -22,7 +23,7 @@ import numpy as np
 import pandas as pd
 from sklearn import compose, impute, linear_model, metrics, pipeline, preprocessing
 from threadpoolctl import threadpool_limits
-from timing import header, row
+from timing import header, row, unhindered
 
 Array = np.ndarray[Any, Any]
 PEERS = ("logistic", "lightgbm", "lightgbm-stopped", "catboost")
@@ -292,6 +293,8 @@ class Bench:
 
 
 def main() -> None:
+    if unhindered() != dict(os.environ):  # OpenBLAS has read them already.
+        os.execve(sys.executable, [sys.executable, *sys.argv], unhindered())
     parts = ["accuracy", "threads", "memory", "million", "growth"]
     installed = [peer for peer in PEERS if peer != "catboost" or importlib.util.find_spec(peer)]
     parser = argparse.ArgumentParser(description=__doc__)

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pandas as pd
 from sklearn import feature_extraction, pipeline, svm
-from timing import header, row
+from timing import header, row, unhindered
 
 PEER = "scikit-learn"
 
@@ -53,7 +53,7 @@ def run_peer(folder: Path) -> Result:
 
 def run(*command: object, given: str = "") -> tuple[str, float]:
     """Its output and its CPU seconds. OpenBLAS is free to choose its own kernel."""
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
+    environment = unhindered()
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     done = subprocess.run(
         list(map(str, command)),

@@ -58,7 +58,7 @@ int main(int argc, char** /*argv*/) {
   Eigen::SparseMatrix<double, Eigen::RowMajor> words(X.rows(), 20'000);
   for (int i = 0; i < X.rows(); ++i) {
     words.insert(i, y[i]) = 1;
-    for (int k = 1; k < 10; ++k) words.insert(i, 2000 * k + random.below(40)) = 0.5;
+    for (long k = 1; k < 10; ++k) words.insert(i, 2000 * k + random.below(40)) = 0.5;
   }
   words.makeCompressed();
   strays += count_strays("sparse wcsdlsr", Model("wcsdlsr"), words, y, 1e-3);

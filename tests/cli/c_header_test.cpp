@@ -170,7 +170,10 @@ TEST_CASE_METHOD(Exported, "A header reads times and long codes as the program d
       text << '\t' << (hour + 11) % 12 + 1 << (hour < 12 ? ":15 am" : ":45:10 PM")
            << "\t900000000000000000" << card << '\t' << year << "-0" << month + 1 << '-'
            << day + wait << 'T' << hour << ":30:07.25" << zones[noise.below(years)] << '\t'
-           << (wait + month + card + hour / 6 + day % 7 / 3 + noise() > 8 ? "back\n" : "kept\n");
+           << (wait + month + card + std::floor(hour / 6.0) + std::floor(day % 7 / 3.0) + noise() >
+                       8
+                   ? "back\n"
+                   : "kept\n");
     }
     return text.str();
   };
@@ -180,7 +183,7 @@ TEST_CASE_METHOD(Exported, "A header reads times and long codes as the program d
      std::string(GENERATE("wcsdlsr", "trees")));
   compile("");
   check_against("--scores", 1e-7, "later.tsv");
-  ok("printf '30/2/2024\\t25:00\\t9000000000000000003\\t\\n' | ./use");
+  ok(R"(printf '30/2/2024\t25:00\t9000000000000000003\t\n' | ./use)");
   CHECK(err == "uung\n");
   fails("discern export m -o model.h --float", 1, "leave out --float");
 }

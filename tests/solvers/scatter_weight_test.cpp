@@ -9,9 +9,9 @@ namespace scatter {
 
 /// Clouds in which class c is as likely as 1 / (c + 1)^steepness, with centres about 3.5 apart.
 Labelled unequal_clouds(Index samples, int classes, double steepness, std::uint64_t seed) {
-  std::vector<double> ends;
+  std::vector<double> ends(classes);
   for (int c = 0; c < classes; ++c)
-    ends.push_back((c > 0 ? ends.back() : 0) + std::pow(c + 1, -steepness));
+    ends[c] = (c > 0 ? ends[c - 1] : 0) + std::pow(c + 1, -steepness);
   const MatrixXd centres = 0.55 * gaussian(classes, 20, 99);
   Labelled data{gaussian(samples, 20, seed), {}};
   detail::Random random(seed + 1000);

@@ -105,7 +105,7 @@ TEST_CASE("A role is judged on the whole column", "[table]") {
 
   CHECK(judged("n", 50, [](int) { return ""; }).reason == "empty");
   CHECK(judged("n", 50, [](int i) { return number(i * 7 % 50); }).reason == "row numbers");
-  CHECK(judged("n", 50, [](int i) { return number(i * i); }).reason == "serial numbers");
+  CHECK(judged("n", 50, [](Index i) { return number(i * i); }).reason == "serial numbers");
   CHECK(judged("PassengerId", 50, scattered).reason == "ids");
   CHECK(judged("acid", 50, scattered).role == Role::number);
   CHECK(judged("key", 50, [&](int i) { return "k" + scattered(i); }).reason ==

@@ -183,7 +183,7 @@ Indicators<Scalar> TableColumns<Scalar>::indicate(TrainingSet<Scalar>& data, Ind
                                                   SampleStorage<Scalar>& storage,
                                                   FitReport& choices) const {
   const Index affordable = std::clamp<Index>(200'000'000 / data.sample_count(), 100, 1000);
-  const Indicators<Scalar> made =
+  Indicators<Scalar> made =
       make(use.sparse ? max_sparse_features : affordable, use.scaled, choices);
   apply(made, data, use.sparse, storage);
   data.sparse_solver = &SparseDragging<Scalar>::fit;
@@ -193,7 +193,7 @@ Indicators<Scalar> TableColumns<Scalar>::indicate(TrainingSet<Scalar>& data, Ind
 template <typename Scalar>
 Indicators<Scalar> TableColumns<Scalar>::indicate(BatchSource<Scalar>& source, bool scaled,
                                                   FitReport& choices) const {
-  const Indicators<Scalar> made = make(2000, scaled, choices);
+  Indicators<Scalar> made = make(2000, scaled, choices);
   source.table = nullptr;
   source.feature_count = made.stage->output_count();
   source.read = [made, read = source.read](const typename BatchSource<Scalar>::Take& take) {
