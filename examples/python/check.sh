@@ -46,4 +46,4 @@ PYTHONPATH=$outside/from-wheel OMP_WAIT_POLICY=passive pytest -q source/examples
 # This one only has to build and run, so it is not optimised.
 pip install "${offline[@]}" -C build-dir=build -C cmake.build-type=None --target from-git \
   "git+file://$outside/source#subdirectory=examples/python"
-PYTHONPATH=$outside/from-git python source/examples/python/example.py
+for script in quickstart example; do PYTHONPATH=$outside/from-git python "source/examples/python/$script.py"; done

@@ -1,15 +1,8 @@
-"""Trains on a table, says why it answers as it does, and saves a model for C++ or the program."""
+"""Trains on a table of customers, and says why the riskiest are risky."""
 
 import discern
 import numpy as np
 import pandas as pd
-from sklearn.datasets import load_wine
-from sklearn.model_selection import cross_val_score
-
-X, y = load_wine(return_X_y=True, as_frame=True)
-print(cross_val_score(discern.Auto(), X, y).mean())
-discern.Auto().fit(X, y).save("wine.model")
-print(discern.load("wine.model").predict(X.head()))
 
 random = np.random.default_rng(0)
 customers = pd.DataFrame(
