@@ -6,7 +6,6 @@ also be one such folder. Everything runs on one thread, and times are CPU second
 
 import argparse
 import json
-import os
 import resource
 import subprocess
 import sys

@@ -40,21 +40,22 @@ inline double likelihood(const HeldOutScores& logits, Index place) {
   return greater(p(logits.classes[place]), 1e-6);
 }
 
-/// To guess is to give every row the classes' shares. The bar is high, because the same rows chose
-/// the model and its curve.
+/// To guess is to give every row the classes' shares. The test is the ratio of the two likelihoods.
 inline void warn_unless_better_than_guessing(const HeldOutScores& logits, FitReport& report) {
+  // The same rows chose the model and its curve, so even on noise the log ratio is up to this.
+  constexpr double by_luck = 7;
   const Index N = logits.unseen_count;
-  std::vector<double> shares(logits.scores.rows()), own(N), guessing(N);
-  double total = 0;
+  std::vector<double> shares(logits.scores.rows()), gains(N);
+  double total = 0, squares = 0;
   for (Index i = 0; i < N; ++i) {
     shares[logits.classes[i]] += logits.weights[i];
     total += logits.weights[i];
+    squares += logits.weights[i] * logits.weights[i];
   }
-  for (Index i = 0; i < N; ++i) {
-    own[i] = -std::log(likelihood(logits, i));
-    guessing[i] = -std::log(shares[logits.classes[i]] / total);
-  }
-  if (N == 0 || is_clearly_less(logits, own, guessing, 0, 3)) return;
+  for (Index i = 0; i < N; ++i)
+    gains[i] = std::log(likelihood(logits, i) * total / shares[logits.classes[i]]);
+  const double effective_rows = total * total / squares;
+  if (N == 0 || effective_rows * mean_over(logits, gains) > by_luck) return;
   report.warnings.emplace_back(
       "on rows that it had not seen, the model is not clearly better than guessing");
 }
