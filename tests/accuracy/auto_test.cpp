@@ -67,7 +67,7 @@ TEST_CASE("Auto keeps to the family that is asked for", "[auto]") {
   CHECK_NOTHROW(exportable.stages());
 }
 
-TEST_CASE("Auto has nearly the true probabilities of a rare class, at any seed", "[auto]") {
+TEST_CASE("Auto has nearly the true probabilities of a rare class, at any seed", "[auto][slow]") {
   const std::uint64_t seed = GENERATE(1, 2);
   const Labelled data = needles(4000, 40, seed), test = needles(20'000, 40, 9);
   Auto<> model({AutoFamily::any, seed});
@@ -145,7 +145,7 @@ TEST_CASE("Auto scores its candidates on rows that they have not seen", "[auto]"
 }
 
 TEST_CASE("Auto accepts the share of known rows that is asked for, whatever it is made of",
-          "[auto]") {
+          "[auto][slow]") {
   const int seed = GENERATE(1, 2, 3);
   const Index features = GENERATE(6, 300);
   const Labelled data = clouds(400, features, 10, seed, 1), test = clouds(1000, features, 10, 9, 1);
@@ -156,7 +156,7 @@ TEST_CASE("Auto accepts the share of known rows that is asked for, whatever it i
   CHECK((refused > 20 && refused < 200));
 }
 
-TEST_CASE("A model of noise gets a warning, and a weak but true one does not", "[auto]") {
+TEST_CASE("A model of noise gets a warning, and a weak but true one does not", "[auto][slow]") {
   const int seed = GENERATE(1, 2, 3, 4);
   const Any model(GENERATE("trees", "auto"));
   Labelled data{gaussian(600, 5, seed), {}};

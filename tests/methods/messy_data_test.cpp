@@ -100,7 +100,7 @@ bool warns(const FitReport& report, const std::string& of) {
 
 }  // namespace
 
-TEST_CASE("No kind of spoiling costs a self-tuned fit more than 2 points", "[messy]") {
+TEST_CASE("No kind of spoiling costs a self-tuned fit more than 2 points", "[messy][slow]") {
   // Few features; more than the search tries everything for; and more than there are rows.
   const auto [rows, features] = GENERATE(table<Index, Index>({{600, 20}, {800, 140}, {240, 260}}));
   for (std::size_t kind = 0; kind < spoilings.size(); ++kind) {

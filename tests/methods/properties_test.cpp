@@ -125,7 +125,8 @@ TEST_CASE("Many samples, which the penalty search samples from, are fitted as we
 }
 
 #ifdef _OPENMP
-TEST_CASE("Threads change no byte on a repeat, and the result only by rounding", "[methods]") {
+TEST_CASE("Threads change no byte on a repeat, and the result only by rounding",
+          "[methods][slow]") {
   const Any blank(GENERATE(from_range(Any::methods())));
   const Labelled data = clouds(240, GENERATE(90, 300), 4, 1, 1);
   const int usual = omp_get_max_threads();

@@ -53,7 +53,8 @@ TEST_CASE("Folds are even, and are runs of neighbouring rows only in a series", 
   CHECK(changes_in(X) <= 24);
 }
 
-TEST_CASE("A file that is sorted by a column is learned as well as a shuffled one", "[folds]") {
+TEST_CASE("A file that is sorted by a column is learned as well as a shuffled one",
+          "[folds][slow]") {
   const int seed = GENERATE(1, 2);
   const auto draw = [](Index rows, int own_seed) {
     Labelled data{gaussian(rows, 4, own_seed), {}};
@@ -80,7 +81,7 @@ TEST_CASE("Rows that are equal by chance are not copies", "[folds]") {
   CHECK(detail::sorted_classes(related_rows(copies)).size() == 50);
 }
 
-TEST_CASE("Copies and repeating ids do not flatter a validation of noise", "[folds]") {
+TEST_CASE("Copies and repeating ids do not flatter a validation of noise", "[folds][slow]") {
   const int seed = GENERATE(1, 2, 3);
   Indices patients = range(480);
   for (Index& patient : patients) patient %= 80;
