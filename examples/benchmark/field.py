@@ -235,17 +235,16 @@ class Bench:
             ]
             figures.append(own)
             row(task.name, *(f"{method[0]:.1f}, {method[3]:.3g} s" for method in own))
-        for place, (name, summary, form) in enumerate(
-            [
-                ("Mean AUC", np.mean, ".2f"),
-                ("Mean accuracy", np.mean, ".2f"),
-                ("Mean log loss", np.mean, ".4f"),
-                ("CPU seconds in all", np.sum, ".1f"),
-                ("Mean microseconds a row, in a batch", np.mean, ".1f"),
-                ("Mean microseconds for one row", np.mean, ".1f"),
-                ("Median model file, MB", np.median, ".2f"),
-            ]
-        ):
+        summaries: list[tuple[str, Callable[..., Array], str]] = [
+            ("Mean AUC", np.mean, ".2f"),
+            ("Mean accuracy", np.mean, ".2f"),
+            ("Mean log loss", np.mean, ".4f"),
+            ("CPU seconds in all", np.sum, ".1f"),
+            ("Mean microseconds a row, in a batch", np.mean, ".1f"),
+            ("Mean microseconds for one row", np.mean, ".1f"),
+            ("Median model file, MB", np.median, ".2f"),
+        ]
+        for place, (name, summary, form) in enumerate(summaries):
             values = summary(np.array(figures)[:, :, place], axis=0)
             row(f"**{name}**", *("" if np.isnan(value) else format(value, form) for value in values))
 

@@ -95,3 +95,20 @@ TEST_CASE("Copies of rows do not narrow an estimate", "[measures]") {
   };
   CHECK(width(data.rows(four_times)) == Approx(width(data)).epsilon(0.15));
 }
+
+TEST_CASE("An estimate allows for what the final model learns from its further rows",
+          "[measures][slow]") {
+  // Without noise in the labels, every further row still helps.
+  const auto shells = [](Index rows, std::uint64_t seed) {
+    Labelled data{gaussian(rows, 8, seed), {}};
+    for (Index i = 0; i < rows; ++i) data.y.push_back(data.X.row(i).squaredNorm() > 7.3 ? 1 : 0);
+    return data;
+  };
+  const int seed = GENERATE(1, 2, 3);
+  const Labelled test = shells(20'000, 9);
+  const auto model = fitted(BoostedTrees<>(), shells(20'000, seed));
+  const Estimate estimate = model.report().held_out.value();
+  const double accuracy = model.score(test.X, test.y);
+  CHECK(accuracy > estimate.accuracy);
+  CHECK(accuracy < estimate.accuracy_interval.high);
+}

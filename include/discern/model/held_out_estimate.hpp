@@ -100,6 +100,13 @@ Estimate estimate_of(const Table& probabilities, const Indices& truth,
   return estimate;
 }
 
+/// The final model has seen a third more rows than those that gave the held-out scores. At best its
+/// errors fall as the root of that. A model that has learned little above `chance` gains as little.
+inline void allow_for_more_rows(Interval& interval, double figure, double chance) {
+  const double at_stake = lesser(1 - interval.high, greater(figure - chance, 0.0));
+  interval.high += (1 - std::sqrt(0.75)) * at_stake;
+}
+
 template <typename Scalar>
 struct HeldOutEstimate {
   /// Takes the held-out scores of a model that was fitted on `data`. Each row has the caller's
@@ -119,10 +126,13 @@ std::optional<Estimate> HeldOutEstimate<Scalar>::take(Model<Scalar>& model,
     softmax(&held.scores(0, i), held.scores.rows());
   }
   const Indices related = RelatedRows<Scalar>::find(data.view(), data.groups);
-  return estimate_of(held.scores.transpose().topRows(held.unseen_count),
-                     pick(data.classes, held.rows),
-                     data.weights.empty() ? data.weights : pick(data.weights, held.rows),
-                     related.empty() ? related : pick(related, held.rows));
+  Estimate all =
+      estimate_of(held.scores.transpose().topRows(held.unseen_count), pick(data.classes, held.rows),
+                  data.weights.empty() ? data.weights : pick(data.weights, held.rows),
+                  related.empty() ? related : pick(related, held.rows));
+  allow_for_more_rows(all.accuracy_interval, all.accuracy, all.largest_class_share);
+  if (all.roc_auc) allow_for_more_rows(all.roc_auc_interval, *all.roc_auc, 0.5);
+  return all;
 }
 
 DISCERN_COMPILE_ONCE(struct HeldOutEstimate);
