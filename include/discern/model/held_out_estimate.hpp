@@ -100,11 +100,11 @@ Estimate estimate_of(const Table& probabilities, const Indices& truth,
   return estimate;
 }
 
-/// The final model has seen a third more rows than those that gave the held-out scores. At best its
-/// errors fall as the root of that. A model that has learned little above `chance` gains as little.
+/// The final model has seen a third more rows than those that gave the held-out scores, and at best
+/// its errors fall in proportion. With many rows that is more than a test's noise. A model that has
+/// learned little above `chance` gains as little.
 inline void allow_for_more_rows(Interval& interval, double figure, double chance) {
-  const double at_stake = lesser(1 - interval.high, greater(figure - chance, 0.0));
-  interval.high += (1 - std::sqrt(0.75)) * at_stake;
+  interval.high = greater(interval.high, figure + lesser(1 - figure, figure - chance) / 4);
 }
 
 template <typename Scalar>
