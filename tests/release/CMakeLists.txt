@@ -13,7 +13,10 @@ foreach(name library library2 stored_test)
 endforeach()
 
 if(TARGET discern_program)
-  foreach(name flags stored)
+  add_test(NAME release_flags COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/flags.sh"
+    $<TARGET_FILE:discern_program> "${CMAKE_CURRENT_SOURCE_DIR}/two_arrays.npz")
+  set_tests_properties(release_flags PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+  foreach(name flags2 stored)
     add_test(NAME release_${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" $<TARGET_FILE:discern_program>)
     set_tests_properties(release_${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
   endforeach()
