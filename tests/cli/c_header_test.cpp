@@ -99,7 +99,8 @@ TEST_CASE_METHOD(Exported, "A header reads untidy cells and gives the program's 
   check_against("--scores", 1e-7);
 }
 
-TEST_CASE_METHOD(Exported, "A header gives the program's probabilities and answers", "[cli]") {
+TEST_CASE_METHOD(Exported, "A header gives the program's probabilities and answers",
+                 "[cli][slow]") {
   const std::string flags =
       GENERATE("--probabilities", "--threshold 0.6 --cost beam=3", "--method lctl --accept 0.8",
                "--method trees --cost pulp=4", "--method auto --set family=exportable");

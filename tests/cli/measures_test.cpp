@@ -119,7 +119,7 @@ TEST_CASE_METHOD(Churn, "A cost or a threshold that cannot work is refused", "[c
     fails("discern " + command + " --threshold 0.5", 2, "can have no effect");
 }
 
-TEST_CASE_METHOD(Churn, "train foretells a test, and info repeats it", "[cli]") {
+TEST_CASE_METHOD(Churn, "train foretells a test, and info repeats it", "[cli][slow]") {
   const std::string flags = GENERATE("--probabilities", "--method trees", "--method auto");
   const std::string said = notes("discern train churn.csv -o m " + flags);
   const auto info = json("discern info m --json"),
@@ -144,7 +144,7 @@ TEST_CASE_METHOD(Churn, "train foretells a test, and info repeats it", "[cli]") 
   CHECK(json("discern train churn.csv -o m && discern info m --json")["held_out"].is_null());
 }
 
-TEST_CASE_METHOD(Churn, "Own probabilities are not fitted again", "[cli]") {
+TEST_CASE_METHOD(Churn, "Own probabilities are not fitted again", "[cli][slow]") {
   const std::string method = GENERATE("trees", "auto");
   ok("discern train churn.csv -o m --method " + method);
   const std::vector<Texts> own = predicted("--probabilities");
