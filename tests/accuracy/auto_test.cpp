@@ -23,13 +23,6 @@ double ideal_loss(const Labelled& data, Index period) {
   return loss / detail::as_double(data.X.rows());
 }
 
-/// Two classes in shells around the origin, which suit a kernel far better than trees.
-Labelled shells(Index samples, std::uint64_t seed) {
-  Labelled data{gaussian(samples, 8, seed), {}};
-  for (Index i = 0; i < samples; ++i) data.y.push_back(data.X.row(i).squaredNorm() > 7.3 ? 1 : 0);
-  return data;
-}
-
 double weight_of(const FitReport& report, const std::string& part) {
   double weight = 0;
   for (const Trial& trial : report.trials)

@@ -15,6 +15,13 @@ inline Labelled chessboard(Index samples, Index features, std::uint64_t seed) {
   return data;
 }
 
+/// Two classes in shells around the origin, which suit a kernel far better than trees.
+inline Labelled shells(Index samples, std::uint64_t seed) {
+  Labelled data{gaussian(samples, 8, seed), {}};
+  for (Index i = 0; i < samples; ++i) data.y.push_back(data.X.row(i).squaredNorm() > 7.3 ? 1 : 0);
+  return data;
+}
+
 /// Each row `copies` times, with a little noise, and the group of each copy.
 inline Labelled near_copies(const Labelled& data, Index copies, Indices& groups) {
   groups = range(copies * data.X.rows());

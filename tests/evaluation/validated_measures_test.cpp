@@ -1,4 +1,4 @@
-#include "support/data.hpp"
+#include "accuracy/shapes.hpp"
 
 namespace {
 
@@ -99,11 +99,6 @@ TEST_CASE("Copies of rows do not narrow an estimate", "[measures]") {
 TEST_CASE("An estimate allows for what the final model learns from its further rows",
           "[measures][slow]") {
   // Without noise in the labels, every further row still helps.
-  const auto shells = [](Index rows, std::uint64_t seed) {
-    Labelled data{gaussian(rows, 8, seed), {}};
-    for (Index i = 0; i < rows; ++i) data.y.push_back(data.X.row(i).squaredNorm() > 7.3 ? 1 : 0);
-    return data;
-  };
   const int seed = GENERATE(1, 2, 3);
   const Labelled test = shells(20'000, 9);
   const auto model = fitted(BoostedTrees<>(), shells(20'000, seed));
